@@ -1,0 +1,19 @@
+cmake_minimum_required(VERSION 3.25)
+project(OccupancyGuard VERSION 0.1.0 LANGUAGES C CXX
+  DESCRIPTION "Stops a CUDA build whose kernel launch cannot run")
+
+option(OCCUPANCY_GUARD_BUILD_TESTS "Build OccupancyGuard's tests" OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake-modules/build/Dependencies.cmake)
+include(cmake-modules/build/Components.cmake)
+
+add_subdirectory(plugin)
+add_subdirectory(utils/occupancy-guard)
+
+if(OCCUPANCY_GUARD_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,12 @@
+# Finds what OccupancyGuard itself is built on. LLVM accepts only its own major
+# and minor version, so other installed versions are passed over.
+find_package(LLVM 22.1 CONFIG PATHS /usr/lib/llvm-22)
+if(NOT LLVM_FOUND)
+  message(FATAL_ERROR "OccupancyGuard needs LLVM and Clang 22. On Debian, run "
+    "utils/setup.sh; elsewhere, set LLVM_DIR to LLVM 22's lib/cmake/llvm.")
+endif()
+find_library(OCCUPANCY_GUARD_CLANG_LIBRARY clang-cpp
+  PATHS "${LLVM_LIBRARY_DIR}" NO_DEFAULT_PATH REQUIRED)
+find_library(OCCUPANCY_GUARD_LZ4_LIBRARY lz4 REQUIRED)
+find_path(OCCUPANCY_GUARD_LZ4_INCLUDE_DIR lz4.h REQUIRED)
+find_package(Threads REQUIRED)

@@ -1,0 +1,45 @@
+//===- Judge.h - From records to findings -----------------------*- C++ -*-===//
+//
+// Pure functions of plain data: the compile step, the link step, the plugin and
+// the editor all judge through here.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_CHECKS_JUDGE_H
+#define OCCUPANCY_GUARD_CHECKS_JUDGE_H
+
+#include "Record/Record.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace occupancy {
+
+struct JudgeOptions {
+  /// Architectures that the built-in table lacks.
+  llvm::ArrayRef<Limits> UserLimits;
+  std::optional<double> MinOccupancyPercent;
+  std::optional<uint64_t> MaxSpillBytes;
+};
+
+/// Judges every launch in \p U on each of its GPUs; U.Result is not read. The
+/// gaps include the program's own, and one for each GPU with unknown limits.
+Judgement judge(const Unit &U, const JudgeOptions &Options);
+
+/// What a link shows about the code that has no record.
+struct LinkFacts {
+  /// The output is an executable, and every input could be read.
+  bool IsWholeProgram = false;
+  /// The symbols that inputs without a record refer to or define.
+  llvm::StringSet<> UnanalysedSymbols;
+};
+
+/// Judges the units of one binary together. A unit's Result must be its own
+/// judgement, and its Gpus must hold the device link's figures, if it had one.
+/// Returns, for each unit, the judgement that replaces its own, or nothing if
+/// the others have no bearing on it.
+std::vector<std::optional<Judgement>>
+judgeLinked(llvm::ArrayRef<const Unit *> Units, const LinkFacts &Facts,
+            const JudgeOptions &Options);
+
+} // namespace occupancy
+
+#endif

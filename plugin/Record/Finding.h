@@ -1,0 +1,200 @@
+//===- Finding.h - Verdicts on launches -------------------------*- C++ -*-===//
+//
+// Findings state facts. What they mean for a build (severity, baseline,
+// excluded paths) is the business of Report/Policy.h.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_RECORD_FINDING_H
+#define OCCUPANCY_GUARD_RECORD_FINDING_H
+
+#include "Gpu/Occupancy.h"
+#include "Record/Location.h"
+#include <optional>
+
+namespace occupancy {
+
+/// From worst to best.
+enum class Verdict : uint8_t { Fails, MayFail, Unknown, Fits, Unreachable };
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Verdict);
+
+enum class Check : uint8_t {
+  Registers,
+  BlockSize,
+  LaunchBounds,
+  SharedMemory,
+  SharedOptIn,
+  GridSize,
+  Cluster,
+  Cooperative,
+  Stack,
+  NoKernelImage,
+  Occupancy,
+  Spills,
+  UnboundedBlock,
+};
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Check);
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Resource);
+
+struct Note {
+  Location Where;
+  std::string Message;
+
+  auto operator<=>(const Note &) const = default;
+
+  static void fields(auto &N, auto Field) {
+    Field("where", N.Where);
+    Field("message", N.Message);
+  }
+};
+
+/// Text to insert that is known to solve a problem.
+struct FixIt {
+  Location Where;
+  std::string Insert;
+
+  static void fields(auto &F, auto Field) {
+    Field("where", F.Where);
+    Field("insert", F.Insert);
+  }
+};
+
+/// One check's objection to a launch.
+struct Problem {
+  enum class Kind : uint8_t {
+    /// The GPU refuses the launch whenever it is reached.
+    Certain,
+    /// There is a witness of failure, but no proof.
+    Possible,
+    /// The launch runs, but misses a budget that the user set.
+    OverBudget,
+    /// Nothing is known to be wrong; reported only if the check is enabled.
+    Advisory,
+  };
+
+  Check Id = Check::Registers;
+  Kind Certainty = Kind::Certain;
+  /// Follows "'kernel' cannot launch on sm_86: ", so it names neither.
+  std::string Message;
+  /// The argument at fault.
+  Span Highlight;
+  std::vector<Note> Notes;
+  std::optional<FixIt> Fix;
+  /// The failing number of threads or of dynamic shared bytes, for the checks
+  /// that are about one.
+  std::optional<uint64_t> Amount;
+  /// A comment in the source accepts this problem.
+  bool IsSuppressed = false;
+
+  static void fields(auto &P, auto Field) {
+    Field("check", P.Id);
+    Field("certainty", P.Certainty);
+    Field("message", P.Message);
+    Field("highlight", P.Highlight);
+    Field("notes", P.Notes);
+    Field("fix", P.Fix);
+    Field("amount", P.Amount);
+    Field("suppressed", P.IsSuppressed);
+  }
+};
+llvm::ArrayRef<llvm::StringLiteral> enumNames(Problem::Kind);
+
+/// The verdict on one launch, kernel instantiation, calling context and GPU.
+struct Finding {
+  /// The launch; for one inside a third-party header, the user's call.
+  Location Where;
+  LaunchText Text;
+  /// Where is itself in a system header.
+  bool IsThirdParty = false;
+  /// The calls that lead here, innermost first.
+  std::vector<Note> Context;
+
+  /// Empty when the kernel is decided at run time.
+  std::string KernelName;
+  /// The compiled kernel; empty unless exactly one matched.
+  std::string KernelSymbol;
+  /// The kernel's name in its definition: where __launch_bounds__ would go.
+  Location KernelWhere;
+
+  Arch Gpu;
+  Verdict Result = Verdict::Unknown;
+  /// Worst first.
+  std::vector<Problem> Problems;
+  /// Why the verdict is unknown or unreachable, with what would be safe.
+  std::string Reason;
+  /// The link can settle what this file could not, so a build in which one
+  /// follows holds the problems back until then.
+  bool AwaitsLink = false;
+  /// The kernel is known, but no compiled kernel or several have its name.
+  bool IsUnmatched = false;
+
+  /// Set when every configuration that arrives has the same value.
+  std::optional<Dim3> Block;
+  std::optional<uint64_t> DynamicSharedBytes;
+  /// The most threads that can arrive, if the program bounds them.
+  std::optional<uint64_t> MostThreads;
+  /// The most threads with which the kernel launches.
+  std::optional<unsigned> MaxBlock;
+  /// Set when the block and the kernel are known. Unknown dynamic shared
+  /// memory counts as its least value.
+  std::optional<double> OccupancyPercent;
+  unsigned BlocksPerSm = 0;
+  Resource LimitedBy = Resource::Warps;
+  /// The figures come from PTX, not from machine code.
+  bool IsEstimate = false;
+
+  static void fields(auto &F, auto Field) {
+    Field("where", F.Where);
+    Field("text", F.Text);
+    Field("third_party", F.IsThirdParty);
+    Field("context", F.Context);
+    Field("kernel", F.KernelName);
+    Field("symbol", F.KernelSymbol);
+    Field("kernel_where", F.KernelWhere);
+    Field("arch", F.Gpu);
+    Field("verdict", F.Result);
+    Field("problems", F.Problems);
+    Field("reason", F.Reason);
+    Field("awaits_link", F.AwaitsLink);
+    Field("unmatched", F.IsUnmatched);
+    Field("block", F.Block);
+    Field("dynamic_shared", F.DynamicSharedBytes);
+    Field("most_threads", F.MostThreads);
+    Field("max_block", F.MaxBlock);
+    Field("occupancy", F.OccupancyPercent);
+    Field("blocks_per_sm", F.BlocksPerSm);
+    Field("limited_by", F.LimitedBy);
+    Field("estimate", F.IsEstimate);
+  }
+};
+
+/// Something that was not analysed, and why.
+struct Gap {
+  /// Has no line when the gap is a whole file or input.
+  Location Where;
+  std::string Reason;
+  /// The build warns about it; other gaps are only counted and listed.
+  bool Warns = false;
+
+  auto operator<=>(const Gap &) const = default;
+
+  static void fields(auto &G, auto Field) {
+    Field("where", G.Where);
+    Field("reason", G.Reason);
+    Field("warns", G.Warns);
+  }
+};
+
+struct Judgement {
+  std::vector<Finding> Findings;
+  std::vector<Gap> Gaps;
+
+  static void fields(auto &J, auto Field) {
+    Field("findings", J.Findings);
+    Field("gaps", J.Gaps);
+  }
+};
+
+} // namespace occupancy
+
+#endif

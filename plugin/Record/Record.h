@@ -1,0 +1,104 @@
+//===- Record.h - What a build leaves beside each output --------*- C++ -*-===//
+//
+// A record is a build output, <output>.occupancy.json, made again whenever the
+// tool or its format changes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_RECORD_RECORD_H
+#define OCCUPANCY_GUARD_RECORD_RECORD_H
+
+#include "Record/Finding.h"
+#include "Record/Kernel.h"
+#include "Record/Program.h"
+
+namespace occupancy {
+
+constexpr unsigned RecordVersion = 1;
+constexpr llvm::StringLiteral RecordSuffix = ".occupancy.json";
+
+/// The options of occupancy_guard(), which `compile` and `link` take as flags.
+struct GuardOptions {
+  std::string Target;
+  /// Empty for the architectures that the compiler was given.
+  std::vector<Arch> Architectures;
+  std::optional<double> MinOccupancyPercent;
+  std::optional<uint64_t> MaxSpillBytes;
+  /// The least share of launches that must be judged, checked at the link.
+  std::optional<double> MinCoveragePercent;
+  std::string BaselinePath;
+  bool Remarks = false;
+  bool WarnOnly = false;
+  bool WarningsAreErrors = false;
+  /// A `link` step will judge the findings that await one.
+  bool LinkFollows = false;
+
+  static void fields(auto &O, auto Field) {
+    Field("target", O.Target);
+    Field("architectures", O.Architectures);
+    Field("min_occupancy", O.MinOccupancyPercent);
+    Field("max_spill_bytes", O.MaxSpillBytes);
+    Field("min_coverage", O.MinCoveragePercent);
+    Field("baseline", O.BaselinePath);
+    Field("remarks", O.Remarks);
+    Field("warn_only", O.WarnOnly);
+    Field("werror", O.WarningsAreErrors);
+    Field("link_follows", O.LinkFollows);
+  }
+};
+
+/// One source file's compilation.
+struct Unit {
+  /// Absolute paths.
+  std::string Source, Object, Directory;
+  /// The compiler's command line, and the Clang arguments that parse the same
+  /// source. Both are relative to Directory.
+  std::vector<std::string> Command, ParseArguments;
+  std::vector<GpuCode> Gpus;
+  /// The Kernel::Symbols that other objects cannot refer to.
+  std::vector<std::string> LocalKernels;
+  Program Code;
+  /// In a link's record, Code is empty and this replaces the judgement in the
+  /// object's own record.
+  Judgement Result;
+
+  static void fields(auto &U, auto Field) {
+    Field("source", U.Source);
+    Field("object", U.Object);
+    Field("directory", U.Directory);
+    Field("command", U.Command);
+    Field("parse_arguments", U.ParseArguments);
+    Field("gpus", U.Gpus);
+    Field("local_kernels", U.LocalKernels);
+    Field("program", U.Code);
+    Field("result", U.Result);
+  }
+};
+
+struct Record {
+  /// Written by `link`, not by `compile`.
+  bool IsLink = false;
+  GuardOptions Options;
+  /// For a link, only the units that it judged again.
+  std::vector<Unit> Units;
+  /// What belongs to no unit, such as a linked input that launches kernels.
+  std::vector<Gap> Gaps;
+
+  static void fields(auto &R, auto Field) {
+    Field("link", R.IsLink);
+    Field("options", R.Options);
+    Field("units", R.Units);
+    Field("gaps", R.Gaps);
+  }
+};
+
+std::string serializeRecord(const Record &R);
+llvm::Expected<Record> parseRecord(llvm::StringRef Text);
+
+/// Replaces \p Path atomically.
+llvm::Error writeRecord(llvm::StringRef Path, const Record &R);
+llvm::Expected<Record> readRecord(llvm::StringRef Path);
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,35 @@
+//===- Command.h - Subcommands of occupancy-guard ---------------*- C++ -*-===//
+//
+// Each subcommand lives in its own file, with its options, and registers
+// itself here.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_COMMAND_H
+#define OCCUPANCY_GUARD_COMMAND_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Error.h"
+#include <string>
+
+namespace occupancy {
+
+enum ExitStatus { ExitClean = 0, ExitErrorFound = 1, ExitBadInput = 2 };
+
+/// Runs a subcommand and returns its exit status. \p Trailing holds the
+/// arguments after `--`. An error is printed and exits with ExitBadInput.
+using CommandFunction =
+    llvm::Expected<int> (*)(llvm::ArrayRef<std::string> Trailing);
+
+struct CommandRegistration {
+  CommandRegistration(llvm::cl::SubCommand &Command, CommandFunction Run);
+};
+
+/// The absolute path of \p Relative in this installation, such as
+/// "libexec/occupancy-guard-parse".
+std::string installedPath(llvm::StringRef Relative);
+
+} // namespace occupancy
+
+#endif

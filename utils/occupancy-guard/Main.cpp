@@ -1,0 +1,60 @@
+//===- Main.cpp - Dispatch to a subcommand --------------------------------===//
+
+#include "Command.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+#include <vector>
+
+using namespace llvm;
+using namespace occupancy;
+
+static std::vector<std::pair<cl::SubCommand *, CommandFunction>> &commands() {
+  static std::vector<std::pair<cl::SubCommand *, CommandFunction>> Commands;
+  return Commands;
+}
+
+CommandRegistration::CommandRegistration(cl::SubCommand &Command,
+                                         CommandFunction Run) {
+  commands().emplace_back(&Command, Run);
+}
+
+std::string occupancy::installedPath(StringRef Relative) {
+  std::string Executable =
+      sys::fs::getMainExecutable("occupancy-guard", &commands());
+  SmallString<256> Path(
+      sys::path::parent_path(sys::path::parent_path(Executable)));
+  sys::path::append(Path, Relative);
+  return std::string(Path);
+}
+
+int main(int Argc, char **Argv) {
+  // A wrapped command's arguments are not ours, not even its `@file`s.
+  char **End = Argv + Argc;
+  char **Separator = std::find(Argv, End, StringRef("--"));
+  std::vector<std::string> Trailing(Separator == End ? End : Separator + 1,
+                                    End);
+
+  cl::SetVersionPrinter([](raw_ostream &OS) {
+    OS << "occupancy-guard " OCCUPANCY_GUARD_VERSION "\n";
+  });
+
+  if (!cl::ParseCommandLineOptions(
+          Separator - Argv, Argv,
+          "checks CUDA kernel launches against compiled resources\n", &errs()))
+    return ExitBadInput;
+
+  for (auto [Command, Run] : commands()) {
+    if (!*Command)
+      continue;
+    Expected<int> Status = Run(Trailing);
+    if (Status)
+      return *Status;
+    WithColor::error(errs(), "occupancy-guard")
+        << toString(Status.takeError()) << '\n';
+    return ExitBadInput;
+  }
+  WithColor::error(errs(), "occupancy-guard")
+      << "expected a subcommand; see 'occupancy-guard --help'\n";
+  return ExitBadInput;
+}
