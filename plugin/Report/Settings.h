@@ -22,7 +22,17 @@ struct Settings {
   llvm::StringMap<unsigned> DeviceProperties;
   /// Architectures that the built-in table lacks.
   std::vector<Limits> Architectures;
+
+  /// Whether a pattern matches the absolute path \p File or a folder above it.
+  bool excludes(llvm::StringRef File) const;
 };
+
+constexpr unsigned SettingsVersion = 1;
+constexpr llvm::StringLiteral SettingsFileName = ".occupancy-guard.yaml";
+
+/// Reads \p Text as the contents of the file \p Path.
+llvm::Expected<Settings> parseSettings(llvm::StringRef Text,
+                                       llvm::StringRef Path);
 
 /// The settings in the nearest .occupancy-guard.yaml at or above the folder of
 /// \p SourcePath, or the defaults if there is none.

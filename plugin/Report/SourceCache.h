@@ -1,0 +1,34 @@
+//===- SourceCache.h - Lines of source files --------------------*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_REPORT_SOURCECACHE_H
+#define OCCUPANCY_GUARD_REPORT_SOURCECACHE_H
+
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include <vector>
+
+namespace occupancy {
+
+constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
+
+/// Splits \p Text where Clang counts a new line: at LF, CRLF and a lone CR.
+/// Each line keeps its end.
+std::vector<llvm::StringRef> splitLines(llvm::StringRef Text);
+
+/// Reads each file once.
+class SourceCache {
+public:
+  /// As from splitLines(); empty if the file cannot be read.
+  llvm::ArrayRef<llvm::StringRef> lines(llvm::StringRef Path);
+
+private:
+  struct File {
+    std::unique_ptr<llvm::MemoryBuffer> Buffer;
+    std::vector<llvm::StringRef> Lines;
+  };
+  llvm::StringMap<File> Files;
+};
+
+} // namespace occupancy
+
+#endif
