@@ -51,6 +51,14 @@ Occupancy computeOccupancy(const Limits &Gpu, const BlockDemand &Demand);
 unsigned allocatedRegistersPerThread(const Limits &Gpu,
                                      unsigned RegistersPerThread);
 
+/// The shared memory that a block takes from its SM: \p SharedBytes and the
+/// driver's share, rounded to the allocation unit.
+uint64_t allocatedSharedBytes(const Limits &Gpu, uint64_t SharedBytes);
+
+/// The shared memory that an SM offers to blocks of \p Demand. A carve-out is
+/// only a hint: it grows to the next size that holds one block.
+uint64_t sharedBytesOnOffer(const Limits &Gpu, const BlockDemand &Demand);
+
 /// What the launch test compares with Limits::MaxRegistersPerBlock.
 uint64_t registersNeededToLaunch(const Limits &Gpu, unsigned RegistersPerThread,
                                  uint64_t Threads);
@@ -63,6 +71,11 @@ unsigned maxThreadsForRegisters(const Limits &Gpu, unsigned RegistersPerThread);
 /// none launches. Demand.Threads is ignored.
 unsigned bestBlockSize(const Limits &Gpu, BlockDemand Demand,
                        unsigned MaxThreads, uint64_t SharedBytesPerThread = 0);
+
+/// The largest block that launches; zero if none does. Demand.Threads is
+/// ignored.
+unsigned largestBlockSize(const Limits &Gpu, BlockDemand Demand,
+                          uint64_t SharedBytesPerThread = 0);
 
 } // namespace occupancy
 

@@ -1,0 +1,38 @@
+//===- Loader.h - The code that a GPU would run -----------------*- C++ -*-===//
+//
+// Chooses among a binary's images as the driver does: machine code that the GPU
+// can run, else PTX that the driver can compile, else nothing.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_RESOURCES_LOADER_H
+#define OCCUPANCY_GUARD_RESOURCES_LOADER_H
+
+#include "Resources/Assembler.h"
+#include "Resources/DeviceCode.h"
+
+namespace occupancy {
+
+/// The image of \p Kind that the driver prefers on \p Gpu, or null.
+const Image *chooseImage(const FatBinary &Binary, ImageKind Kind, Arch Gpu);
+
+/// The kernels that \p Gpu would run from \p Code. PTX is assembled with the
+/// program \p Ptxas, unless that is empty. Whatever goes wrong gives
+/// CodeKind::Unavailable and a reason.
+///
+/// For a linked binary, these are the kernels of every fat binary that has
+/// figures. A symbol occurs twice only if its figures differ.
+GpuCode loadForGpu(const DeviceCode &Code, Arch Gpu, llvm::StringRef Ptxas);
+
+/// \p Unlinked, an object's code, with the figures that it has in \p Linked,
+/// the linked binary's code for the same GPU.
+GpuCode afterDeviceLink(const GpuCode &Unlinked, const GpuCode &Linked);
+
+/// The PTX in \p Code that defines the kernel \p Symbol and that can be
+/// assembled for \p Gpu; nothing if there is none, as in a `-real` object.
+llvm::Expected<std::optional<PtxModule>>
+findPtx(const DeviceCode &Code, Arch Gpu, llvm::StringRef Symbol);
+
+} // namespace occupancy
+
+#endif
