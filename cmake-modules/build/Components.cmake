@@ -25,11 +25,12 @@ target_compile_options(OccupancyGuardOptions INTERFACE
 # Clang takes the shared library.
 function(occupancy_guard_component name)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
+  list(TRANSFORM ARGN PREPEND OccupancyGuard)
   if(NOT sources)
     add_library(OccupancyGuard${name} INTERFACE)
+    target_link_libraries(OccupancyGuard${name} INTERFACE OccupancyGuardOptions ${ARGN})
     return()
   endif()
   add_library(OccupancyGuard${name} STATIC ${sources})
-  list(TRANSFORM ARGN PREPEND OccupancyGuard)
   target_link_libraries(OccupancyGuard${name} PUBLIC OccupancyGuardOptions ${ARGN})
 endfunction()
