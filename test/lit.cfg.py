@@ -1,4 +1,6 @@
 import os
+import shutil
+import subprocess
 
 import lit.formats
 
@@ -24,3 +26,23 @@ config.substitutions += [
     ("%{source}", config.source_root),
     ("%{build}", config.build_root),
 ]
+
+# utils/test.sh installs each of these in a folder named after its feature.
+tools = os.environ.get("OCCUPANCY_GUARD_TOOLS") or os.path.expanduser(
+    "~/.local/share/occupancy-guard"
+)
+for feature, program, substitution in [
+    ("cuda-12.6", "nvcc", "%{nvcc-12.6}"),
+    ("cuda-12.0", "nvcc", "%{nvcc-12.0}"),
+    ("cuobjdump", "cuobjdump", "%{cuobjdump}"),
+    ("cmake-4", "cmake", "%{cmake-4}"),
+    ("sccache", "sccache", "%{sccache}"),
+]:
+    path = os.path.realpath(os.path.join(tools, feature, "bin", program))
+    if os.path.exists(path):
+        config.available_features.add(feature)
+        config.substitutions.append((substitution, path))
+
+if shutil.which("nvidia-smi"):
+    if subprocess.run(["nvidia-smi", "-L"], capture_output=True).stdout.startswith(b"GPU"):
+        config.available_features.add("gpu")
