@@ -39,6 +39,9 @@ struct Arch {
   static llvm::Expected<Arch> parse(llvm::StringRef Text);
 };
 
+/// The number that \p Gpu has today: CUDA 13 renamed sm_101 to sm_110.
+inline unsigned currentSm(Arch Gpu) { return Gpu.Sm == 101 ? 110 : Gpu.Sm; }
+
 struct Limits {
   unsigned Sm = 0;
   unsigned MaxThreadsPerBlock = 0;

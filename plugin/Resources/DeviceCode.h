@@ -30,16 +30,21 @@ public:
   /// What any image was compiled for, ascending.
   std::vector<Arch> targets() const;
 
-  /// Reads one of this file's ImageKind::Cubin images.
-  llvm::Expected<Cubin> readKernels(const Image &Code) const;
+  /// Reads one of this file's ImageKind::Cubin images. A caller that reads
+  /// many saves time by passing the same \p Scratch. Thread-safe.
+  llvm::Expected<Cubin> readKernels(const Image &Code,
+                                    llvm::SmallVectorImpl<char> &Scratch) const;
 
 private:
   llvm::Error addFile(llvm::MemoryBufferRef Bytes, llvm::StringRef Member);
+  llvm::Error addHostObject(llvm::MemoryBufferRef Bytes,
+                            llvm::StringRef Member);
+  llvm::Error addOffloadImages(llvm::StringRef Bytes, llvm::StringRef Member);
   llvm::Error addFatBinaries(llvm::StringRef Bytes, bool IsRelocatable,
                              llvm::StringRef Member);
   void releasePages() const;
 
-  /// The file, then the members of a thin archive.
+  /// What the images point into: the file, then any copies and members.
   std::vector<std::unique_ptr<llvm::MemoryBuffer>> Files;
   std::vector<FatBinary> FatBinaries;
 };

@@ -13,10 +13,10 @@
 
 namespace occupancy {
 
-/// The largest image, once decompressed. Compilers stay well below it.
-constexpr uint64_t MaxImageBytes = uint64_t(4) << 30;
+/// The largest image, once decompressed. It is also LZ4's own limit.
+constexpr uint64_t MaxImageBytes = INT32_MAX;
 
-enum class ImageKind : uint8_t { Cubin, Ptx, Lto };
+enum class ImageKind : uint8_t { Cubin, Ptx, Lto, Unknown };
 enum class Compression : uint8_t { None, Lz4, Zstd };
 
 /// Points into the bytes that it was read from.
@@ -29,7 +29,8 @@ struct Image {
   Compression Method = Compression::None;
   uint64_t DecompressedBytes = 0;
 
-  /// The cubin or PTX text, which may live in \p Scratch.
+  /// The cubin or PTX text, which may live in \p Scratch. Other kinds of image
+  /// are opaque.
   llvm::Expected<llvm::StringRef>
   contents(llvm::SmallVectorImpl<char> &Scratch) const;
 };

@@ -20,8 +20,8 @@ const Image *chooseImage(const FatBinary &Binary, ImageKind Kind, Arch Gpu);
 /// program \p Ptxas, unless that is empty. Whatever goes wrong gives
 /// CodeKind::Unavailable and a reason.
 ///
-/// For a linked binary, these are the kernels of every fat binary that has
-/// figures. A symbol occurs twice only if its figures differ.
+/// Of several fat binaries, as in a linked binary, only those with the most
+/// trusted kind of figures count. A symbol occurs twice only if they differ.
 GpuCode loadForGpu(const DeviceCode &Code, Arch Gpu, llvm::StringRef Ptxas);
 
 /// \p Unlinked, an object's code, with the figures that it has in \p Linked,
