@@ -30,16 +30,16 @@ template <typename T> static void members(T &D, auto Visit) {
     Visit(D.Type, D.Sources, D.Place);
   else if constexpr (std::is_same_v<Plain, Function>)
     Visit(D.Name, D.Symbol, D.CalledBy, D.CallEffects, D.ResultSources,
-          D.ReturnsStatus, D.MayThrow, D.IsThirdParty, D.Parameters,
+          D.ReturnsStatus, D.MayThrow, D.IsDoubtful, D.Parameters,
           D.NumRegisters, D.Blocks);
   else if constexpr (std::is_same_v<Plain, Global>)
-    Visit(D.Name, D.Initializer, D.IsConstant, D.Symbol);
+    Visit(D.Name, D.Initializer, D.Symbol);
   else if constexpr (std::is_same_v<Plain, Place>)
     Visit(D.File, D.Line, D.Column, D.IsThirdParty, D.Suppression);
   else if constexpr (std::is_same_v<Plain, Suppression>)
     Visit(D.IgnoredChecks, D.OnlyOn);
   else if constexpr (std::is_same_v<Plain, LaunchSite>)
-    Visit(D.Place, D.Text, D.NamedKernel);
+    Visit(D.Place, D.Text, D.NamedKernel, D.Owner);
   else if constexpr (std::is_same_v<Plain, KernelDeclaration>)
     Visit(D.Symbol, D.ClangSymbol, D.StubSymbol, D.Place, D.IsDefined,
           D.IsInternal, D.HasLaunchBounds, D.IsReferencedOutside);

@@ -40,6 +40,8 @@ enum Source : uint8_t {
   FromDevice = 2,
   /// A value that the analysis lost track of.
   FromImprecision = 4,
+  /// Memory that outlives the call, and so can remember an earlier one.
+  FromStorage = 8,
 };
 
 /// In the comments, a, b and c are the operands and N is the immediate.
@@ -72,20 +74,20 @@ enum class Opcode : uint8_t {
   Offset,          ///< The address a plus N bytes.
   Element,         ///< Element b, of Size bytes, of the N (or 0) at address a.
   Load,            ///< From the address a; if unknown, also from the Sources N.
-  Store,           ///< b, to the address a.
+  Store,           ///< b, to the address a. N is 1 for a floating-point value.
   CopyBytes,       ///< Size bytes, to the address a from b.
   MoveObject,      ///< As CopyBytes, and pointers to b now point to a.
   ZeroBytes,       ///< Size bytes at a.
   Clobber,         ///< The object at a derives from the other operands and N.
   Escape,          ///< Unseen code can reach what a points to.
+  Release,         ///< The lifetime of the local object N ends.
 
   Call,           ///< Program::Functions[N], with the operands.
   CallIndirect,   ///< The function at a, with the other operands.
   DeviceProperty, ///< The DeviceProperty N.
   RuntimeCall,    ///< The RuntimeFunction N, with the operands.
   Launch,         ///< Program::Sites[N], with the LaunchOperands.
-  Doubt,          ///< The real compiler may have read other code here.
-  Last = Doubt,
+  Last = Launch,
 };
 
 enum LaunchOperand : unsigned {
@@ -175,7 +177,9 @@ struct Function {
   /// The result is an error code, whatever the arguments are.
   bool ReturnsStatus = false;
   bool MayThrow = false;
-  bool IsThirdParty = false;
+  /// The real compiler may have read other code here, so nothing that the
+  /// function does is certain.
+  bool IsDoubtful = false;
   /// Arrive in the first registers. The address for a returned struct comes
   /// first, then `this`; a struct is passed as the address of a copy.
   std::vector<Parameter> Parameters;
@@ -189,8 +193,6 @@ struct Global {
   /// For a global that never changes: a function that takes its address and
   /// initializes it.
   uint32_t Initializer = NoIndex;
-  /// Its declaration says that it does not change.
-  bool IsConstant = false;
   /// The linkage name, if another file can define or use the global.
   std::string Symbol;
 };
@@ -216,6 +218,8 @@ struct LaunchSite {
   LaunchText Text;
   /// Index into Program::Kernels, if the launch names its kernel.
   uint32_t NamedKernel = NoIndex;
+  /// Index into Program::Functions.
+  uint32_t Owner = 0;
 };
 
 /// A kernel as the source declares it.

@@ -22,7 +22,7 @@ static bool hasItsOperands(const Program &P, const Instruction &I) {
   case Opcode::Unknown:
   case Opcode::LocalAddress:
   case Opcode::Allocate:
-  case Opcode::Doubt:
+  case Opcode::Release:
     return true;
   case Opcode::Copy:
   case Opcode::Cast:
@@ -95,7 +95,7 @@ bool occupancy::isWellFormed(const Program &P) {
            isOptionalIndex(At.Suppression, P.Suppressions.size());
   };
   auto ValidSite = [&](const LaunchSite &Site) {
-    return Site.Place < P.Places.size() &&
+    return Site.Place < P.Places.size() && Site.Owner < P.Functions.size() &&
            isOptionalIndex(Site.NamedKernel, P.Kernels.size());
   };
   auto ValidKernel = [&](const KernelDeclaration &K) {
