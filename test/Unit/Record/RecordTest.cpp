@@ -17,7 +17,7 @@ static Record sampleRecord() {
   F.NumRegisters = 1;
   F.Blocks.emplace_back().Instructions.push_back(
       {.Op = Opcode::Constant, .Result = 0, .Immediate = -5});
-  U.Result.Findings.push_back({.Result = Verdict::MayFail});
+  U.Result.Findings.push_back({.Gpu = {90}, .Result = Verdict::MayFail});
   return R;
 }
 
