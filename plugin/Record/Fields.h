@@ -11,6 +11,7 @@
 
 #include "Gpu/Architecture.h"
 #include "llvm/Support/JSON.h"
+#include <charconv>
 #include <optional>
 #include <type_traits>
 
@@ -51,6 +52,11 @@ template <typename T> void writeValue(llvm::json::OStream &Out, const T &Data) {
     Data ? writeValue(Out, *Data) : Out.value(nullptr);
   } else if constexpr (std::is_enum_v<T>) {
     Out.value(enumNames(Data)[static_cast<size_t>(Data)]);
+  } else if constexpr (std::is_floating_point_v<T>) {
+    // LLVM would print 83.33 as 83.329999999999998.
+    char Digits[32];
+    Out.rawValue(std::string_view(
+        Digits, std::to_chars(Digits, std::end(Digits), Data).ptr));
   } else if constexpr (std::is_arithmetic_v<T>) {
     Out.value(Data);
   } else {

@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Record/Program.h"
+#include "Record/Annotation.h"
 #include "Record/Fields.h"
 #include "Record/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
@@ -95,7 +96,9 @@ template <typename T> static bool take(ArrayRef<uint8_t> &In, T &Data) {
   }
 }
 
-uint64_t occupancy::hashContents(StringRef Bytes) { return xxh3_64bits(Bytes); }
+uint64_t occupancy::hashContents(StringRef Bytes) {
+  return xxh3_64bits(withoutAnnotations(Bytes));
+}
 
 Location Program::location(uint32_t PlaceIndex) const {
   if (PlaceIndex == NoIndex)

@@ -244,7 +244,7 @@ struct SourceFile {
   bool IsThirdParty = false;
 };
 
-/// xxh3 of \p Bytes, as in SourceFile::Hash.
+/// xxh3 of \p Bytes without their annotations, as in SourceFile::Hash.
 uint64_t hashContents(llvm::StringRef Bytes);
 
 struct Program {

@@ -56,6 +56,9 @@ Expected<Record> readRecord(StringRef Path) {
   Expected<Record> R = parseRecord((*Buffer)->getBuffer());
   if (!R)
     return createFileError(Path, R.takeError());
+  if (!R->IsLink)
+    for (Unit &U : R->Units)
+      U.Origin = hashContents((*Buffer)->getBuffer());
   return R;
 }
 

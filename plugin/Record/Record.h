@@ -61,6 +61,9 @@ struct Unit {
   /// In a link's record, Code is empty and this replaces the judgement in the
   /// object's own record.
   Judgement Result;
+  /// A hash of the object's record, which readRecord() sets. A link's record
+  /// keeps it, and so shows when the object has changed since the link.
+  uint64_t Origin = 0;
 
   static void fields(auto &U, auto Field) {
     Field("source", U.Source);
@@ -72,6 +75,7 @@ struct Unit {
     Field("local_kernels", U.LocalKernels);
     Field("program", U.Code);
     Field("result", U.Result);
+    Field("origin", U.Origin);
   }
 };
 
