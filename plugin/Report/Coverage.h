@@ -27,6 +27,14 @@ struct Coverage {
   double judgedPercent() const;
   /// "3 of 3 files analysed; 12 launches: 1 fails, 11 fits; 100% judged"
   std::string summary() const;
+
+  static void fields(auto &C, auto Field) {
+    Field("files", C.Files);
+    Field("files_analyzed", C.AnalysedFiles);
+    for (auto [Name, Count] : llvm::zip_equal(enumNames(Verdict()), C.Launches))
+      Field(Name, Count);
+    Field("gaps", C.Gaps);
+  }
 };
 
 /// Counts files and launches, each once however often it is added. What the

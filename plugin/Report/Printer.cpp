@@ -65,7 +65,7 @@ void DisplayLine::append(StringRef Bytes) {
 /// \p Offset moved back to the start of its character, and into \p Line.
 static size_t characterStart(StringRef Line, size_t Offset) {
   Offset = std::min(Offset, Line.size());
-  while (Offset && Offset < Line.size() && (Line[Offset] & 0xC0) == 0x80)
+  while (Offset && Offset < Line.size() && continuesCharacter(Line[Offset]))
     --Offset;
   return Offset;
 }

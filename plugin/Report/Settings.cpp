@@ -216,6 +216,17 @@ Expected<Settings> occupancy::findSettings(StringRef SourcePath) {
   return Settings();
 }
 
+Expected<const Settings &> SettingsCache::find(StringRef SourcePath) {
+  StringRef Folder = sys::path::parent_path(SourcePath);
+  if (!ByFolder.contains(Folder)) {
+    Expected<Settings> Found = findSettings(SourcePath);
+    if (!Found)
+      return Found.takeError();
+    ByFolder[Folder] = std::move(*Found);
+  }
+  return ByFolder[Folder];
+}
+
 static bool matchesPathOrFolder(StringRef Pattern, StringRef File) {
   std::optional<GlobPattern> Glob =
       expectedToOptional(GlobPattern::create(Pattern, MaxBraceExpansions));

@@ -38,6 +38,15 @@ llvm::Expected<Settings> parseSettings(llvm::StringRef Text,
 /// \p SourcePath, or the defaults if there is none.
 llvm::Expected<Settings> findSettings(llvm::StringRef SourcePath);
 
+/// findSettings() for many files, once per folder.
+class SettingsCache {
+public:
+  llvm::Expected<const Settings &> find(llvm::StringRef SourcePath);
+
+private:
+  llvm::StringMap<Settings> ByFolder;
+};
+
 } // namespace occupancy
 
 #endif

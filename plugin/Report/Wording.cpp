@@ -1,10 +1,12 @@
 //===- Wording.cpp - Findings in words ------------------------------------===//
 
 #include "Report/Wording.h"
+#include "Record/Fields.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
 #include <cmath>
+#include <map>
 
 using namespace llvm;
 
@@ -78,6 +80,44 @@ std::string describeLaunch(const Finding &F) {
   if (F.IsEstimate)
     Parts.push_back("estimated from PTX");
   return join(Parts, "; ");
+}
+
+static std::string summarize(ArrayRef<const Finding *> Findings) {
+  Verdict Worst = Verdict::Unreachable;
+  std::set<long> Percents;
+  std::set<unsigned> MaxBlocks;
+  bool AllHaveOccupancy = true;
+  for (const Finding *F : Findings) {
+    Worst = std::min(Worst, F->Result);
+    if (F->Result == Verdict::Unreachable)
+      continue;
+    if (F->OccupancyPercent)
+      Percents.insert(std::lround(*F->OccupancyPercent));
+    AllHaveOccupancy &= F->OccupancyPercent.has_value();
+    if (F->MaxBlock)
+      MaxBlocks.insert(*F->MaxBlock);
+  }
+  if (Worst != Verdict::Unknown && Worst != Verdict::Fits)
+    return enumName(Worst).str();
+  if (AllHaveOccupancy)
+    return (Percents.size() > 1 ? itostr(*Percents.begin()) + "-" : "") +
+           itostr(*Percents.rbegin()) + "%";
+  if (MaxBlocks.empty())
+    return enumName(Worst).str();
+  return "up to " + countOf(*MaxBlocks.begin(), "thread");
+}
+
+std::vector<std::string> summarizeByGpu(ArrayRef<const Finding *> Findings) {
+  std::map<Arch, std::vector<const Finding *>> ByGpu;
+  for (const Finding *F : Findings)
+    ByGpu[F->Gpu].push_back(F);
+  std::vector<std::string> Parts;
+  for (const auto &[Gpu, OnGpu] : ByGpu) {
+    bool IsEstimate = any_of(OnGpu, [](auto *F) { return F->IsEstimate; });
+    Parts.push_back(Gpu.str() + " " + summarize(OnGpu) +
+                    (IsEstimate ? " estimated" : ""));
+  }
+  return Parts;
 }
 
 std::string printable(StringRef Text) {

@@ -39,6 +39,11 @@ std::string describeProblem(llvm::StringRef KernelName,
 /// the verdict is unknown, if it is.
 std::string describeLaunch(const Finding &F);
 
+/// The worst of \p Findings on each architecture, in a few words each:
+/// {"sm_75 fails", "sm_86 83%", "sm_90 50-75%"}.
+std::vector<std::string>
+summarizeByGpu(llvm::ArrayRef<const Finding *> Findings);
+
 /// \p Text with control characters and invalid bytes spelled out, so that it
 /// stays on its line and cannot drive a terminal.
 std::string printable(llvm::StringRef Text);

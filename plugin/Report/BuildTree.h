@@ -1,0 +1,55 @@
+//===- BuildTree.h - The records of a build, as they stand ------*- C++ -*-===//
+//
+// The one reader of a build tree, for reports, baselines, annotations and
+// editors.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_REPORT_BUILDTREE_H
+#define OCCUPANCY_GUARD_REPORT_BUILDTREE_H
+
+#include "Record/Record.h"
+
+namespace occupancy {
+
+/// One object that is still part of the build.
+struct BuiltUnit {
+  std::string RecordPath;
+  GuardOptions Options;
+  /// Its Result and Gpus are those of the links that judged it, the worst where
+  /// they differ, or else its own.
+  Unit Compiled;
+};
+
+/// A gap that belongs to no unit: a link's, or a record that cannot be read.
+struct TreeGap {
+  /// Empty if it is not known.
+  std::string Target;
+  Gap Missing;
+};
+
+struct BuildTree {
+  /// Absolute.
+  std::string Directory;
+  /// By target, then source.
+  std::vector<BuiltUnit> Units;
+  std::vector<TreeGap> Gaps;
+  bool HasUnreadableRecords = false;
+  /// The units left out because their object or source has left the build.
+  unsigned Departed = 0;
+};
+
+/// The bulk of a record is its Program::Functions, which only judging needs.
+enum class KeepFunctions : bool { No, Yes };
+
+/// Reads every record under \p Directory. Fails only if the folder itself
+/// cannot be read; a tree that has not been built has no units.
+llvm::Expected<BuildTree> loadBuildTree(llvm::StringRef Directory,
+                                        KeepFunctions Keep = KeepFunctions::No);
+
+/// As loadBuildTree(), but a tree with nothing to tell of is an error.
+llvm::Expected<BuildTree> loadGuardedBuild(llvm::StringRef Directory);
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,286 @@
+//===- Report.cpp - Everything recorded in a build tree -------------------===//
+
+#include "Report/Report.h"
+#include "Report/BaselineUpdate.h"
+#include "Report/Versioned.h"
+#include "llvm/ADT/StringSet.h"
+#include <cmath>
+
+using namespace llvm;
+
+namespace occupancy {
+
+void TargetSet::add(StringRef Target) {
+  if (Target.empty() || is_contained(All, Target))
+    return;
+  All.push_back(Target.str());
+  First = All.front();
+}
+
+std::vector<std::string> TargetSet::names() const {
+  return All.empty() ? std::vector{First.value_or("")} : All;
+}
+
+std::optional<uint64_t> LaunchEntry::threads() const {
+  if (!Block)
+    return std::nullopt;
+  return uint64_t((*Block)[0]) * (*Block)[1] * (*Block)[2];
+}
+
+static std::optional<std::string> unlessEmpty(const std::string &Text) {
+  return Text.empty() ? std::nullopt : std::optional(Text);
+}
+
+static double toHundredths(double Percent) {
+  return std::round(Percent * 100) / 100;
+}
+
+static LaunchEntry launchEntry(const Finding &F, const Policy &Rules) {
+  LaunchEntry L{.Where = F.Where,
+                .KernelName = unlessEmpty(F.KernelName),
+                .Symbol = unlessEmpty(F.KernelSymbol),
+                .Gpu = F.Gpu,
+                .Result = F.Result,
+                .MaxBlock = F.MaxBlock,
+                .Block = F.Block,
+                .MostThreads = F.MostThreads,
+                .DynamicSharedBytes = F.DynamicSharedBytes,
+                .Reason = unlessEmpty(F.Reason),
+                .IsExcluded = Rules.Config.excludes(F.Where.File),
+                .IsThirdParty = F.IsThirdParty,
+                .IsEstimate = F.IsEstimate,
+                .IsUnmatched = F.IsUnmatched,
+                .AwaitsLink = F.AwaitsLink};
+  if (F.OccupancyPercent) {
+    L.OccupancyPercent = toHundredths(*F.OccupancyPercent);
+    L.BlocksPerSm = F.BlocksPerSm;
+    L.LimitedBy = F.LimitedBy;
+  }
+  for (const Note &Call : F.Context)
+    L.Context.push_back({Call});
+
+  Treatment Worst = Treatment::Off;
+  for (const Problem &P : F.Problems) {
+    Treatment Outcome = Rules.treat(F, P);
+    if (P.Certainty == Problem::Kind::Advisory &&
+        Outcome > Treatment::Baselined)
+      continue;
+    L.Problems.push_back({P.Id, P.Certainty, Outcome, P.Message});
+    L.Id = L.Problems.front().Id;
+    Worst = std::min(Worst, Outcome);
+  }
+  if (Worst <= Treatment::Remark)
+    L.Level = static_cast<Severity>(Worst);
+  L.IsBaselined = Worst == Treatment::Baselined;
+  L.IsSuppressed = Worst == Treatment::Suppressed;
+  return L;
+}
+
+static KernelEntry kernelEntry(const Kernel &K, const GpuCode &Code,
+                               const Limits *Gpu) {
+  KernelEntry Entry{.Name = kernelDisplayName(K.Symbol),
+                    .Symbol = K.Symbol,
+                    .Gpu = Code.Gpu,
+                    .Kind = Code.Kind};
+  if (Code.Kind == CodeKind::Unlinked)
+    return Entry;
+  Entry.RegistersPerThread = K.RegistersPerThread;
+  Entry.Barriers = K.Barriers;
+  Entry.StaticSharedBytes = K.StaticSharedBytes;
+  Entry.StackBytes = K.StackBytes;
+  Entry.SpillStoreBytes = K.SpillStoreBytes;
+  Entry.SpillLoadBytes = K.SpillLoadBytes;
+  if (!Gpu)
+    return Entry;
+  Entry.MaxBlock = maxBlockSize(K, *Gpu);
+  BlockDemand Demand{0, K.RegistersPerThread, K.StaticSharedBytes, K.Barriers};
+  Demand.Threads = K.RequiredBlock
+                       ? *Entry.MaxBlock
+                       : bestBlockSize(*Gpu, Demand, *Entry.MaxBlock);
+  Entry.BestOccupancyPercent =
+      Demand.Threads ? toHundredths(computeOccupancy(*Gpu, Demand).Percent) : 0;
+  return Entry;
+}
+
+namespace {
+
+/// Entries in the order of their keys, each once.
+template <typename Key, typename Entry> class EntrySet {
+public:
+  void add(Key Order, Entry New, StringRef Target) {
+    std::string Contents;
+    raw_string_ostream OS(Contents);
+    json::OStream Out(OS);
+    writeValue(Out, New);
+    Entries.try_emplace({std::move(Order), std::move(Contents)}, std::move(New))
+        .first->second.Targets.add(Target);
+  }
+
+  std::vector<Entry> take() {
+    std::vector<Entry> Result;
+    for (Entry &E : make_second_range(Entries))
+      Result.push_back(std::move(E));
+    return Result;
+  }
+
+private:
+  std::map<std::pair<Key, std::string>, Entry> Entries;
+};
+
+class ReportBuilder {
+public:
+  Error addUnit(const BuiltUnit &Built);
+  void addGap(const TreeGap &G);
+  Report finish();
+
+private:
+  struct Target {
+    GuardOptions Options;
+    CoverageCounter Counter;
+  };
+
+  void addKernels(const BuiltUnit &Built, const Settings &Config);
+
+  SettingsCache AllSettings;
+  std::map<std::string, Baseline> Baselines;
+  DiagnosticCollector Collector;
+  CoverageCounter Counter;
+  std::map<std::string, Target> Targets;
+  EntrySet<std::tuple<Location, std::string, Arch>, LaunchEntry> Launches;
+  EntrySet<std::tuple<bool, std::string, Arch>, KernelEntry> Kernels;
+  std::set<Gap> Gaps;
+  Report R;
+};
+
+} // namespace
+
+void ReportBuilder::addKernels(const BuiltUnit &Built, const Settings &Config) {
+  const Unit &U = Built.Compiled;
+  StringSet<> ThirdParty;
+  for (const KernelDeclaration &K : U.Code.Kernels)
+    if (K.Place < U.Code.Places.size() && U.Code.Places[K.Place].IsThirdParty)
+      for (StringRef Symbol : {K.Symbol, K.ClangSymbol})
+        ThirdParty.insert(canonicalKernelName(Symbol));
+
+  for (const GpuCode &Code : U.Gpus) {
+    const Limits *Gpu = findLimits(Code.Gpu, Config.Architectures);
+    if (Gpu)
+      R.GpuLimits.try_emplace(Code.Gpu, *Gpu);
+    for (const Kernel &K : Code.Kernels) {
+      KernelEntry Entry = kernelEntry(K, Code, Gpu);
+      Entry.IsThirdParty = ThirdParty.contains(canonicalKernelName(K.Symbol));
+      Kernels.add({Entry.IsThirdParty, Entry.Name, Entry.Gpu}, Entry,
+                  Built.Options.Target);
+    }
+  }
+}
+
+Error ReportBuilder::addUnit(const BuiltUnit &Built) {
+  const Unit &U = Built.Compiled;
+  Expected<const Settings &> Config = AllSettings.find(U.Source);
+  if (!Config)
+    return Config.takeError();
+  auto [Accepted, IsNew] = Baselines.try_emplace(baselinePathOf(Built));
+  if (IsNew)
+    if (Error E = readBaseline(Accepted->first).moveInto(Accepted->second))
+      return E;
+
+  // The tables tell what remarks would, and what still awaits a link is better
+  // told than held back.
+  GuardOptions Options = Built.Options;
+  Options.Remarks = Options.LinkFollows = false;
+  Policy Rules{Options, *Config, Accepted->second};
+  for (const Finding &F : U.Result.Findings) {
+    Collector.add(F, Rules);
+    Launches.add({F.Where, F.KernelName, F.Gpu}, launchEntry(F, Rules),
+                 Options.Target);
+  }
+  for (const Gap &G : U.Result.Gaps) {
+    Collector.add(G, *Config);
+    Gaps.insert(G);
+  }
+  addKernels(Built, *Config);
+
+  Target &T = Targets[Options.Target];
+  T.Options = Options;
+  T.Counter.addFile(U.Source, U.Result, *Config);
+  Counter.addFile(U.Source, U.Result, *Config);
+  return Error::success();
+}
+
+void ReportBuilder::addGap(const TreeGap &G) {
+  Collector.add(G.Missing, Settings());
+  Gaps.insert(G.Missing);
+  Counter.addGap(G.Missing);
+  if (!G.Target.empty())
+    Targets[G.Target].Counter.addGap(G.Missing);
+}
+
+static void listNamedKernels(Report &R) {
+  StringSet<> Unmatched, Reachable;
+  for (const LaunchEntry &L : R.Launches) {
+    if (L.KernelName && L.IsUnmatched && Unmatched.insert(*L.KernelName).second)
+      R.Unmatched.push_back({*L.KernelName, L.Where});
+    if (L.KernelName && L.Result != Verdict::Unreachable)
+      Reachable.insert(*L.KernelName);
+  }
+  for (const LaunchEntry &L : R.Launches)
+    if (L.KernelName && Reachable.insert(*L.KernelName).second)
+      R.Unreachable.push_back({*L.KernelName, L.Where});
+}
+
+Report ReportBuilder::finish() {
+  R.Counts = Counter.total();
+  R.Launches = Launches.take();
+  R.Kernels = Kernels.take();
+  listNamedKernels(R);
+  for (const Gap &G : Gaps)
+    R.Gaps.push_back({G.Where.File,
+                      G.Where.Line ? std::optional(G.Where.Line) : std::nullopt,
+                      G.Reason, G.Warns});
+
+  R.Diagnostics = Collector.diagnostics();
+  for (const auto &[Name, T] : Targets) {
+    Coverage Counts = T.Counter.total();
+    if (!Name.empty())
+      R.Targets.push_back({Name, Counts});
+    if (std::optional<Diagnostic> TooLow = checkCoverage(Counts, T.Options))
+      R.Diagnostics.push_back(std::move(*TooLow));
+  }
+  for (const Diagnostic &D : R.Diagnostics) {
+    R.Errors += D.Level == Severity::Error;
+    R.Warnings += D.Level == Severity::Warning;
+  }
+  return std::move(R);
+}
+
+Expected<Report> makeReport(const BuildTree &Tree) {
+  ReportBuilder Builder;
+  for (const BuiltUnit &Built : Tree.Units)
+    if (Error E = Builder.addUnit(Built))
+      return E;
+  for (const TreeGap &G : Tree.Gaps)
+    Builder.addGap(G);
+  Report R = Builder.finish();
+
+  // An entry only seems stale while the record that has it cannot be read.
+  if (Tree.HasUnreadableRecords)
+    return R;
+  Expected<std::vector<BaselineUpdate>> Updates = planBaselineUpdates(Tree);
+  if (!Updates)
+    return Updates.takeError();
+  for (const BaselineUpdate &Update : *Updates)
+    for (const BaselineEntry &Entry : Update.Stale)
+      R.StaleBaseline.push_back({Update.Path, Entry});
+  return R;
+}
+
+Expected<Report> readReport(StringRef Path) {
+  return readVersioned<Report>(Path, "report", "launches", ReportVersion);
+}
+
+void writeJson(raw_ostream &OS, const Report &R) {
+  writeVersioned(OS, ReportVersion, R);
+}
+
+} // namespace occupancy

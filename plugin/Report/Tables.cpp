@@ -1,0 +1,209 @@
+//===- Tables.cpp - A report as tables ------------------------------------===//
+
+#include "Report/Tables.h"
+#include "Record/Fields.h"
+#include "Report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace llvm;
+
+namespace occupancy {
+
+static constexpr Table::Style Number = Table::Style::Number;
+static constexpr Table::Style Code = Table::Style::Code;
+
+std::string sourceRoot(const Report &R) {
+  std::vector<StringRef> Files;
+  for (const LaunchEntry &L : R.Launches)
+    if (!L.IsThirdParty)
+      Files.push_back(L.Where.File);
+  return commonFolder(Files);
+}
+
+std::string shortLocation(const Location &Where, StringRef Root) {
+  StringRef File = Where.File;
+  File.consume_front(Root);
+  return formatLocation({File.str(), Where.Line});
+}
+
+std::string kernelCell(const LaunchEntry &L) {
+  return L.KernelName.value_or("(chosen at run time)");
+}
+
+std::string explain(const LaunchEntry &L) {
+  std::vector<std::string> Parts;
+  for (const ProblemEntry &P : L.Problems)
+    Parts.push_back(P.Message + " [" + enumName(P.Id).str() +
+                    (P.Outcome > Treatment::Remark
+                         ? ", " + enumName(P.Outcome).str() + "]"
+                         : "]"));
+  if (L.Reason)
+    Parts.push_back(*L.Reason);
+  if (Parts.empty() && L.LimitedBy)
+    Parts.push_back("limited by " + resourceName(*L.LimitedBy).str());
+  if (L.IsEstimate)
+    Parts.push_back("estimated from PTX");
+  return join(Parts, "; ");
+}
+
+template <typename T> static std::string cell(const std::optional<T> &Figure) {
+  if (!Figure)
+    return "-";
+  if constexpr (std::is_floating_point_v<T>)
+    return wholePercent(*Figure);
+  else
+    return utostr(*Figure);
+}
+
+/// " in app, tests"
+static std::string inTargets(const std::vector<std::string> &Targets) {
+  return Targets.empty() ? "" : " in " + join(Targets, ", ");
+}
+
+namespace {
+
+/// One table for each set of targets, so that what they share is listed once.
+struct TargetTables {
+  StringRef Title;
+  std::vector<Table::Column> Columns;
+  std::map<std::vector<std::string>, std::vector<std::vector<std::string>>>
+      Rows;
+
+  void appendTo(Document &Page) {
+    for (auto &[Targets, OfTargets] : Rows)
+      Page.Tables.push_back({Title.str() + inTargets(Targets), Columns,
+                             std::move(OfTargets), /*IsFolded=*/true});
+  }
+};
+
+} // namespace
+
+static void addLaunchTables(Document &Page, const Report &R, StringRef Root) {
+  TargetTables Launches{"Launches",
+                        {{"Launch", Code},
+                         {"Kernel", Code},
+                         {"GPU"},
+                         {"Verdict"},
+                         {"Threads", Number},
+                         {"Max block", Number},
+                         {"Occupancy", Number},
+                         {"Notes"}}};
+  for (const LaunchEntry &L : R.Launches) {
+    std::string Notes = explain(L);
+    if (!L.Context.empty())
+      Notes += (Notes.empty() ? "from " : "; from ") +
+               shortLocation(L.Context.back().Call.Where, Root);
+    Launches.Rows[L.Targets.All].push_back(
+        {shortLocation(L.Where, Root), kernelCell(L), L.Gpu.str(),
+         enumName(L.Result).str(),
+         L.Block || !L.MostThreads ? cell(L.threads())
+                                   : "<= " + cell(L.MostThreads),
+         cell(L.MaxBlock), cell(L.OccupancyPercent), Notes});
+  }
+  Launches.appendTo(Page);
+}
+
+static void addKernelTables(Document &Page, const Report &R) {
+  TargetTables Kernels{"Kernels",
+                       {{"Kernel", Code},
+                        {"GPU"},
+                        {"Registers/thread", Number},
+                        {"Shared bytes/block", Number},
+                        {"Stack bytes", Number},
+                        {"Spill bytes", Number},
+                        {"Max block", Number},
+                        {"Notes"}}};
+  std::map<std::vector<std::string>, std::set<StringRef>> FromLibraries;
+  for (const KernelEntry &K : R.Kernels) {
+    if (K.IsThirdParty) {
+      FromLibraries[K.Targets.All].insert(K.Symbol);
+      continue;
+    }
+    Kernels.Rows[K.Targets.All].push_back(
+        {K.Name, K.Gpu.str(), cell(K.RegistersPerThread),
+         cell(K.StaticSharedBytes), cell(K.StackBytes), cell(K.SpillStoreBytes),
+         cell(K.MaxBlock),
+         K.Kind == CodeKind::Unlinked    ? "known after the device link"
+         : K.Kind == CodeKind::Estimated ? "estimated from PTX"
+                                         : ""});
+  }
+  for (const auto &[Targets, Symbols] : FromLibraries) {
+    auto &Row = Kernels.Rows[Targets].emplace_back(Kernels.Columns.size());
+    Row.front() = "(" + countOf(Symbols.size(), "library kernel") + ")";
+    Row.back() = "listed in the JSON and HTML formats";
+  }
+  Kernels.appendTo(Page);
+}
+
+std::vector<Table> noticeTables(const Report &R, StringRef Root) {
+  Table Gaps{"Not analysed", {{"Where", Code}, {"Reason"}}};
+  for (const GapEntry &G : R.Gaps)
+    Gaps.Rows.push_back(
+        {shortLocation({G.File, G.Line.value_or(0)}, Root), G.Reason});
+
+  auto Named = [&](const char *Title, ArrayRef<NamedKernelEntry> Kernels) {
+    Table T{Title, {{"Kernel", Code}, {"Launch", Code}}};
+    for (const NamedKernelEntry &K : Kernels)
+      T.Rows.push_back({K.KernelName, shortLocation(K.Where, Root)});
+    return T;
+  };
+
+  Table Stale{"Stale baseline entries ('occupancy-guard baseline' drops them)",
+              {{"Kernel", Code}, {"Check"}, {"GPU"}, {"Baseline", Code}}};
+  for (const auto &[Path, Entry] : R.StaleBaseline)
+    Stale.Rows.push_back({Entry.Kernel, enumName(Entry.Id).str(),
+                          Entry.Gpu.str(), shortLocation({Path}, Root)});
+  return {
+      Gaps,
+      Named("Kernels that match no compiled kernel, or several", R.Unmatched),
+      Named("Kernels that no requested GPU can reach", R.Unreachable), Stale};
+}
+
+static Document openWithCoverage(const Report &R, StringRef Root) {
+  Document Page{"OccupancyGuard report", {"Coverage: " + R.Counts.summary()}};
+  for (const TargetEntry &T : R.Targets)
+    Page.Opening.push_back("Target " + T.Name + ": " + T.Counts.summary());
+  if (!Root.empty())
+    Page.Opening.push_back("Paths are relative to " + Root.str());
+  return Page;
+}
+
+static std::string problemCount(const Report &R) {
+  return countOf(R.Errors, "error") + ", " + countOf(R.Warnings, "warning");
+}
+
+void writeText(raw_ostream &OS, const Report &R) {
+  std::string Root = sourceRoot(R);
+  Document Page = openWithCoverage(R, Root);
+  addLaunchTables(Page, R, Root);
+  addKernelTables(Page, R);
+  append_range(Page.Tables, noticeTables(R, Root));
+  Page.writeText(OS);
+  // Last, where a terminal leaves them in view.
+  OS << '\n';
+  printDiagnostics(OS, R.Diagnostics);
+  OS << problemCount(R) << '\n';
+}
+
+void writeMarkdown(raw_ostream &OS, const Report &R) {
+  std::string Root = sourceRoot(R);
+  Document Page = openWithCoverage(R, Root);
+  Table Problems{problemCount(R),
+                 {{"Severity"}, {"Where", Code}, {"Check"}, {"Message"}}};
+  // Errors first, in case the table is cut.
+  for (Severity Level : {Severity::Error, Severity::Warning, Severity::Remark})
+    for (const Diagnostic &D : R.Diagnostics)
+      if (D.Level == Level)
+        Problems.Rows.push_back({enumName(Level).str(),
+                                 shortLocation(D.Where, Root),
+                                 D.Id ? enumName(*D.Id).str() : "", D.Message});
+  if (Problems.Rows.empty())
+    Page.Opening.push_back(Problems.Title);
+  Page.Tables.push_back(std::move(Problems));
+  append_range(Page.Tables, noticeTables(R, Root));
+  addLaunchTables(Page, R, Root);
+  addKernelTables(Page, R);
+  Page.writeMarkdown(OS);
+}
+
+} // namespace occupancy
