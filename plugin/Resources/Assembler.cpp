@@ -102,6 +102,8 @@ bool definesKernel(StringRef PtxText, StringRef Symbol) {
 }
 
 static std::string withBound(StringRef Directives, KernelBound Bound) {
+  if (Bound.Kind == KernelBound::Unchanged)
+    return Directives.str();
   Regex OldBound("\\.(maxntid|minnctapersm|maxnreg)[0-9, \t]+");
   std::string Result = Directives.str();
   while (OldBound.match(Result))

@@ -26,7 +26,9 @@ struct KernelBound {
     /// As __launch_bounds__(Value).
     ThreadsPerBlock,
     /// As __maxnreg__(Value).
-    RegistersPerThread
+    RegistersPerThread,
+    /// The kernel keeps its own bounds.
+    Unchanged
   } Kind;
   unsigned Value;
 };

@@ -88,15 +88,20 @@ static std::string describeImages(const FatBinary &Binary) {
   return join(Names, ", ");
 }
 
-static GpuCode loadFatBinary(const DeviceCode &Code, const FatBinary &Binary,
-                             Arch Gpu, StringRef Ptxas) {
+GpuCode loadCubin(const DeviceCode &Code, const FatBinary &Binary,
+                  const Image &Machine, Arch Gpu,
+                  SmallVectorImpl<char> &Scratch) {
+  return withFigures(Gpu, Binary, Machine, Code.readKernels(Machine, Scratch));
+}
+
+GpuCode loadFatBinary(const DeviceCode &Code, const FatBinary &Binary, Arch Gpu,
+                      StringRef Ptxas) {
   const Image *Machine = chooseImage(Binary, ImageKind::Cubin, Gpu);
   const Image *Ptx = chooseImage(Binary, ImageKind::Ptx, Gpu);
   if (Machine && (Machine->Target.Sm == Gpu.Sm ||
                   !(isTegra(Machine->Target.Sm) || isTegra(Gpu.Sm)))) {
     SmallVector<char, 0> Scratch;
-    return withFigures(Gpu, Binary, *Machine,
-                       Code.readKernels(*Machine, Scratch));
+    return loadCubin(Code, Binary, *Machine, Gpu, Scratch);
   }
   if (const Image *Lto = chooseImage(Binary, ImageKind::Lto, Gpu))
     return withoutFigures(Gpu, CodeKind::Unlinked,

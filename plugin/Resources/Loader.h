@@ -16,6 +16,15 @@ namespace occupancy {
 /// The image of \p Kind that the driver prefers on \p Gpu, or null.
 const Image *chooseImage(const FatBinary &Binary, ImageKind Kind, Arch Gpu);
 
+/// The kernels of \p Machine, a cubin in \p Binary, which is in \p Code.
+GpuCode loadCubin(const DeviceCode &Code, const FatBinary &Binary,
+                  const Image &Machine, Arch Gpu,
+                  llvm::SmallVectorImpl<char> &Scratch);
+
+/// loadForGpu() for one of the fat binaries in \p Code.
+GpuCode loadFatBinary(const DeviceCode &Code, const FatBinary &Binary, Arch Gpu,
+                      llvm::StringRef Ptxas);
+
 /// The kernels that \p Gpu would run from \p Code. PTX is assembled with the
 /// program \p Ptxas, unless that is empty. Whatever goes wrong gives
 /// CodeKind::Unavailable and a reason.
