@@ -9,6 +9,7 @@ target_include_directories(occupancy-guard-unit PRIVATE Unit)
 target_include_directories(occupancy-guard-unit SYSTEM PRIVATE
   ${CUDAToolkit_INCLUDE_DIRS})
 target_compile_definitions(occupancy-guard-unit PRIVATE
+  TEST_NVCC="${OCCUPANCY_GUARD_NVCC}" TEST_NVCC_MAJOR=${CUDAToolkit_VERSION_MAJOR}
   TEST_INPUTS="${CMAKE_CURRENT_SOURCE_DIR}/Inputs")
 target_link_libraries(occupancy-guard-unit PRIVATE
   OccupancyGuardOptions OccupancyGuardChecks OccupancyGuardReport

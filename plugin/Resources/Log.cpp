@@ -53,9 +53,12 @@ static std::optional<Arch> archAfter(StringRef Line, StringRef Phrase) {
 
 /// The line from its "Used 32 registers" on; empty if it has none.
 static StringRef usageIn(StringRef Line) {
-  StringRef Usage = Line.substr(Line.find_insensitive("used "));
-  StringRef Rest = Usage.substr(strlen("used "));
-  return Rest.drop_while(isDigit).starts_with(" registers") ? Usage : "";
+  constexpr StringLiteral Verb = "used ";
+  StringRef Before = Line.rsplit(" registers").first;
+  StringRef UpToCount = Before.rtrim("0123456789");
+  if (Before == Line || !UpToCount.ends_with_insensitive(Verb))
+    return "";
+  return Line.substr(UpToCount.size() - Verb.size());
 }
 
 /// MSBuild's `3>` and BuildKit's `#3` tell parallel jobs apart.

@@ -35,6 +35,8 @@ int main(int Argc, char **Argv) {
   std::vector<std::string> Trailing(Separator == End ? End : Separator + 1,
                                     End);
 
+  // LLVM's libraries register options of their own.
+  cl::HideUnrelatedOptions(ArrayRef<const cl::OptionCategory *>());
   cl::SetVersionPrinter([](raw_ostream &OS) {
     OS << "occupancy-guard " OCCUPANCY_GUARD_VERSION "\n";
   });

@@ -42,8 +42,12 @@ Calculation::Calculation(const Question &Asked, Arch Name, const Limits &Gpu)
     : Asked(Asked), Name(Name), Gpu(Gpu),
       LargestBlock(
           largestBlockSize(Gpu, Asked.demand(0), Asked.SharedBytesPerThread)),
-      BestBlock(bestBlockSize(Gpu, Asked.demand(0), LargestBlock,
+      BestBlock(bestBlockSize(Gpu, Asked.demand(0), Gpu.MaxThreadsPerBlock,
                               Asked.SharedBytesPerThread)) {
+  // Not even one whole warp launches.
+  if (!BestBlock)
+    BestBlock = LargestBlock;
+
   Dim3 Block =
       Asked.Block.value_or(Dim3{BestBlock ? BestBlock : WarpSize, 1, 1});
   Demand = Asked.demand(uint64_t(Block[0]) * Block[1] * Block[2]);
