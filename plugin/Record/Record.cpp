@@ -2,6 +2,7 @@
 
 #include "Record/Record.h"
 #include "Record/Fields.h"
+#include "Record/Files.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 using namespace llvm;
@@ -43,10 +44,7 @@ Expected<Record> parseRecord(StringRef Text) {
 }
 
 Error writeRecord(StringRef Path, const Record &R) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << serializeRecord(R) << '\n';
-    return Error::success();
-  });
+  return replaceFile(Path, serializeRecord(R) + '\n');
 }
 
 Expected<Record> readRecord(StringRef Path) {

@@ -1,0 +1,17 @@
+//===- Files.h - Replacing a file in one step -------------------*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_RECORD_FILES_H
+#define OCCUPANCY_GUARD_RECORD_FILES_H
+
+#include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
+
+namespace occupancy {
+
+/// Gives \p Path all of \p Contents, or leaves it as it was. On a full disk,
+/// llvm::writeToOutput() would keep the truncated file and then abort.
+llvm::Error replaceFile(llvm::StringRef Path, llvm::StringRef Contents);
+
+} // namespace occupancy
+
+#endif
