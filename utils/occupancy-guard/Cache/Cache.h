@@ -1,0 +1,76 @@
+//===- Cache.h - Answers kept between runs ----------------------*- C++ -*-===//
+//
+// An entry is one file, replaced atomically, so parallel jobs need no lock. The
+// cache never fails: whatever is wrong with an entry or the folder is a miss.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_CACHE_CACHE_H
+#define OCCUPANCY_GUARD_CACHE_CACHE_H
+
+#include "Cache/Inputs.h"
+#include "Record/Fields.h"
+
+namespace occupancy {
+
+/// Always holds the identity of this tool and of its parser.
+class CacheKey {
+public:
+  explicit CacheKey(llvm::StringRef Kind);
+
+  CacheKey &add(llvm::StringRef Text);
+  CacheKey &addWords(llvm::ArrayRef<std::string> Words);
+  CacheKey &addContentsOf(llvm::StringRef Path);
+  CacheKey &addEnvironment(llvm::ArrayRef<llvm::StringRef> Names);
+
+  std::string digest() const;
+
+private:
+  std::string Hashes;
+};
+
+class CacheEntry {
+public:
+  explicit CacheEntry(const CacheKey &Key);
+
+  /// The stored bytes, if the inputs that they were stored with are unchanged.
+  std::optional<std::string> load() const;
+  void store(llvm::StringRef Bytes, const CacheInputs &Inputs = {}) const;
+
+  template <HasFields T> bool loadValue(T &Data) const {
+    std::optional<std::string> Text = load();
+    auto Json = llvm::expectedToOptional(llvm::json::parse(Text.value_or("")));
+    llvm::json::Path::Root Root;
+    return Json && readValue(*Json, Data, Root);
+  }
+
+  template <HasFields T>
+  void storeValue(const T &Data, const CacheInputs &Inputs = {}) const {
+    std::string Text = toJsonText(Data);
+    // A path that is not UTF-8 would not come back as it was.
+    if (!llvm::StringRef(Text).contains("\xEF\xBF\xBD"))
+      store(Text, Inputs);
+  }
+
+  template <HasFields T> static std::string toJsonText(const T &Data) {
+    std::string Text;
+    llvm::raw_string_ostream OS(Text);
+    llvm::json::OStream Out(OS);
+    writeValue(Out, Data);
+    return Text;
+  }
+
+private:
+  /// Empty if the cache is off.
+  std::string Path;
+};
+
+/// Where the parser may keep precompiled headers; empty if the cache is off.
+std::string precompiledHeaderFolder();
+
+/// The path of the program that parses sources.
+std::string parserPath();
+
+} // namespace occupancy
+
+#endif
