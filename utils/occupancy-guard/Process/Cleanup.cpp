@@ -4,6 +4,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/ErrorHandling.h"
+#include "llvm/Support/FileSystem.h"
 #include <climits>
 #include <csignal>
 #include <fcntl.h>
@@ -171,4 +172,13 @@ void ProvisionalFile::keep() {
   IsKept = true;
   if (State)
     *std::exchange(State, nullptr) = Free;
+}
+
+Expected<std::string> occupancy::createTemporaryFile() {
+  SmallString<128> Path;
+  if (std::error_code Code =
+          sys::fs::createTemporaryFile("occupancy-guard", "", Path))
+    return createStringError("cannot make a temporary file: " + Code.message());
+  sys::fs::make_absolute(Path);
+  return std::string(Path);
 }

@@ -11,6 +11,7 @@
 #define OCCUPANCY_GUARD_PROCESS_CLEANUP_H
 
 #include "llvm/ADT/StringRef.h"
+#include "llvm/Support/Error.h"
 #include <atomic>
 #include <string>
 #include <sys/types.h>
@@ -38,6 +39,9 @@ private:
   std::atomic<int> *State = nullptr;
   bool IsKept = false;
 };
+
+/// Makes an empty file in the temporary folder, and returns its absolute path.
+llvm::Expected<std::string> createTemporaryFile();
 
 } // namespace occupancy
 

@@ -1,0 +1,29 @@
+//===- FinishedBuild.h - Judging a build that ran without the guard -*- C++
+//-*-===//
+
+#ifndef OCCUPANCY_GUARD_GUARD_FINISHEDBUILD_H
+#define OCCUPANCY_GUARD_GUARD_FINISHEDBUILD_H
+
+#include "Report/BuildTree.h"
+
+namespace occupancy {
+
+struct FinishedBuildOptions {
+  GuardOptions Guard;
+  /// Zero for one per core.
+  unsigned Jobs = 0;
+  unsigned ParseTimeoutSeconds = 0;
+  /// Judge each target's units together.
+  bool Link = false;
+  /// Where the records go; empty for beside the objects.
+  std::string RecordFolder;
+};
+
+/// Judges the objects of the CUDA commands in \p Folder's compile_commands.json
+/// and writes their records. It compiles nothing and removes nothing.
+llvm::Expected<BuildTree>
+judgeFinishedBuild(llvm::StringRef Folder, const FinishedBuildOptions &Options);
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,44 @@
+//===- Parse.h - A source's launch program, from the parser -----*- C++ -*-===//
+//
+// Clang runs in a child process, so a crash or a hang there costs one warning,
+// and a run that finds the program in the cache never loads it.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_GUARD_PARSE_H
+#define OCCUPANCY_GUARD_GUARD_PARSE_H
+
+#include "Cache/Cache.h"
+#include "Process/Cleanup.h"
+#include "Process/Process.h"
+#include "Record/Record.h"
+#include "Report/Settings.h"
+
+namespace occupancy {
+
+constexpr unsigned DefaultParseTimeoutSeconds = 600;
+
+class Parse {
+public:
+  /// Starts to parse as \p U's ParseArguments say. The time limit runs from
+  /// the call of finish().
+  Parse(const Unit &U, const Settings &Config, unsigned TimeoutSeconds);
+
+  llvm::Expected<Program> finish();
+
+private:
+  llvm::Error start(std::vector<std::string> Command, unsigned TimeoutSeconds);
+  void store(llvm::StringRef Encoded, const Program &Code);
+
+  const Unit &Subject;
+  CacheEntry Entry;
+  CacheInputs Inputs;
+  std::optional<Program> Known;
+  std::string StartFailure;
+  std::optional<ProvisionalFile> Output, Dependencies;
+  std::unique_ptr<Process> Parser;
+};
+
+} // namespace occupancy
+
+#endif
