@@ -10,3 +10,11 @@ occupancy_guard_component(Launches Record)
 occupancy_guard_component(Values Record)
 occupancy_guard_component(Checks Values)
 occupancy_guard_component(Report Record)
+
+# The HTML report's files, as string literals.
+foreach(name Page.html Page.css Page.js)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "Report/Page/${name}")
+  file(READ "Report/Page/${name}" text)
+  file(CONFIGURE OUTPUT "Page/${name}.inc" CONTENT "R\"page(@text@)page\"" @ONLY)
+endforeach()
+target_include_directories(OccupancyGuardReport PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/Page")

@@ -90,9 +90,8 @@ Error writeBaseline(StringRef Path, const Baseline &Accepted) {
   StoredBaseline Stored;
   for (const BaselineEntry &Entry : Accepted)
     Stored.Entries.push_back({Entry.Kernel, Entry.Id, Entry.Gpu});
-  return writeToOutput(Path, [&](raw_ostream &OS) {
+  return replaceFile(Path, [&](raw_ostream &OS) {
     writeVersioned(OS, BaselineVersion, Stored);
-    return Error::success();
   });
 }
 

@@ -1,8 +1,9 @@
 //===- BuildTree.cpp - The records of a build, as they stand --------------===//
 
 #include "Report/BuildTree.h"
-#include "Report/CMakeOutputs.h"
+#include "Report/Manifest.h"
 #include "Report/Wording.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include <map>
@@ -17,12 +18,12 @@ class TreeLoader {
 public:
   TreeLoader(BuildTree &Tree, KeepFunctions Keep) : Tree(Tree), Keep(Keep) {}
 
-  /// \p Outputs are those of the nearest CMake tree above, if there is one.
-  std::error_code addFolder(StringRef Folder, const CMakeOutputs *Outputs);
+  /// \p Listed is that of the nearest CMake tree above, if there is one.
+  std::error_code addFolder(StringRef Folder, const Manifest *Listed);
   void applyLinks();
 
 private:
-  void addRecord(StringRef Path, const CMakeOutputs *Outputs);
+  void addRecord(StringRef Path, const Manifest *Listed);
   void addUnreadable(StringRef Path, std::string Cause);
 
   BuildTree &Tree;
@@ -37,15 +38,11 @@ static bool isCMakeObject(StringRef Path) {
   return Path.contains("/CMakeFiles/") && Path.contains(".dir/");
 }
 
-static bool isInBuild(const Unit &U, StringRef Output,
-                      const CMakeOutputs *Outputs) {
-  if (!sys::fs::exists(U.Source))
-    return false;
-  if (Outputs && isCMakeObject(U.Object))
-    return Outputs->contains(U.Object) || Outputs->contains(Output);
-  // With no list to ask, a missing object has left the build, unless the guard
-  // may have removed it.
-  return sys::fs::exists(U.Object) || sys::fs::exists(Output) ||
+/// With no manifest to ask, a missing object has left the build, unless the
+/// guard may have removed it.
+static bool seemsInBuild(const Unit &U, StringRef RecordPath) {
+  return sys::fs::exists(U.Object) ||
+         sys::fs::exists(RecordPath.drop_back(RecordSuffix.size())) ||
          any_of(U.Result.Findings,
                 [](const Finding &F) { return !F.Problems.empty(); });
 }
@@ -55,19 +52,20 @@ void TreeLoader::addUnreadable(StringRef Path, std::string Cause) {
   Tree.HasUnreadableRecords = true;
 }
 
-void TreeLoader::addRecord(StringRef Path, const CMakeOutputs *Outputs) {
-  StringRef Output = Path.drop_back(RecordSuffix.size());
-  bool IsUnlisted = Outputs && !Outputs->contains(Output);
+void TreeLoader::addRecord(StringRef Path, const Manifest *Listed) {
+  bool IsListed = Listed && Listed->Records.contains(Path.str());
+  // A custom command may leave records too, and they are never listed.
+  bool IsDropped = Listed && !IsListed && isCMakeObject(Path);
   Expected<Record> R = readRecord(Path);
   if (!R) {
     handleAllErrors(R.takeError(), [&](const FileError &E) {
       // No build would ever renew the record of an object that has left it.
-      if (!IsUnlisted || !isCMakeObject(Output))
+      if (!IsDropped)
         addUnreadable(Path, E.messageWithoutFileInfo());
     });
     return;
   }
-  if (R->IsLink && IsUnlisted && !R->Options.Target.empty())
+  if (R->IsLink && Listed && !IsListed && !R->Options.Target.empty())
     return;
 
   for (Gap &G : R->Gaps)
@@ -77,7 +75,8 @@ void TreeLoader::addRecord(StringRef Path, const CMakeOutputs *Outputs) {
       U.Code.Functions = std::vector<Function>();
     if (R->IsLink)
       Linked[U.Object].push_back(std::move(U));
-    else if (isInBuild(U, Output, Outputs))
+    else if (!IsDropped && sys::fs::exists(U.Source) &&
+             (IsListed || seemsInBuild(U, Path)))
       Tree.Units.push_back({Path.str(), R->Options, std::move(U)});
     else
       ++Tree.Departed;
@@ -85,7 +84,7 @@ void TreeLoader::addRecord(StringRef Path, const CMakeOutputs *Outputs) {
 }
 
 std::error_code TreeLoader::addFolder(StringRef Folder,
-                                      const CMakeOutputs *Outputs) {
+                                      const Manifest *Listed) {
   std::error_code EC;
   // Sorted, so that a report does not depend on the file system.
   std::set<std::string> Folders, Records;
@@ -98,13 +97,23 @@ std::error_code TreeLoader::addFolder(StringRef Folder,
       Folders.insert(Entry->path());
   }
 
-  std::optional<CMakeOutputs> Own = CMakeOutputs::read(Folder);
-  if (Own)
-    Outputs = &*Own;
+  std::optional<Manifest> Own = Manifest::read(Folder);
+  if (Own) {
+    Listed = &*Own;
+    // A project may put its binaries, and so their records, anywhere.
+    for (StringRef Path : Own->Records)
+      if (!Path.starts_with(Tree.Directory + "/"))
+        Records.insert(Path.str());
+    for (StringRef Path : Own->Awaited)
+      Tree.Gaps.push_back(
+          {"",
+           {{Path.drop_back(RecordSuffix.size()).str()}, "not compiled yet"}});
+    Tree.IsPartlyBuilt |= !Own->Awaited.empty();
+  }
   for (const std::string &Path : Records)
-    addRecord(Path, Outputs);
+    addRecord(Path, Listed);
   for (const std::string &Path : Folders)
-    if (std::error_code Failure = addFolder(Path, Outputs))
+    if (std::error_code Failure = addFolder(Path, Listed))
       addUnreadable(Path, "cannot look for records: " + Failure.message());
   return EC;
 }

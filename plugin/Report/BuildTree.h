@@ -35,6 +35,7 @@ struct BuildTree {
   std::vector<BuiltUnit> Units;
   std::vector<TreeGap> Gaps;
   bool HasUnreadableRecords = false;
+  bool IsPartlyBuilt = false;
   /// The units left out because their object or source has left the build.
   unsigned Departed = 0;
 };

@@ -1,7 +1,6 @@
 //===- Document.cpp - Headings and tables, as text or Markdown ------------===//
 
 #include "Report/Document.h"
-#include "Report/SourceCache.h"
 #include "Report/Wording.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Unicode.h"
@@ -68,11 +67,7 @@ static std::string markdownWords(StringRef Text) {
 }
 
 static std::string markdownCell(StringRef Text, Table::Style Kind) {
-  size_t End = std::min(Text.size(), MarkdownCellBytes);
-  while (End < Text.size() && continuesCharacter(Text[End]))
-    ++End;
-  std::string Short =
-      Text.take_front(End).str() + (End < Text.size() ? "..." : "");
+  std::string Short = shorten(Text, MarkdownCellBytes);
   // A code span has no way to escape these.
   if (Kind != Table::Style::Code || Text.empty() ||
       Text.find_first_of("`|\\") != StringRef::npos)

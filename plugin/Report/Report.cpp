@@ -3,6 +3,7 @@
 #include "Report/Report.h"
 #include "Report/BaselineUpdate.h"
 #include "Report/Versioned.h"
+#include "Report/Wording.h"
 #include "llvm/ADT/StringSet.h"
 #include <cmath>
 
@@ -168,7 +169,8 @@ void ReportBuilder::addKernels(const BuiltUnit &Built, const Settings &Config) {
       R.GpuLimits.try_emplace(Code.Gpu, *Gpu);
     for (const Kernel &K : Code.Kernels) {
       KernelEntry Entry = kernelEntry(K, Code, Gpu);
-      Entry.IsThirdParty = ThirdParty.contains(canonicalKernelName(K.Symbol));
+      Entry.IsThirdParty = isToolkitKernel(Entry.Name) ||
+                           ThirdParty.contains(canonicalKernelName(K.Symbol));
       Kernels.add({Entry.IsThirdParty, Entry.Name, Entry.Gpu}, Entry,
                   Built.Options.Target);
     }
@@ -200,6 +202,8 @@ Error ReportBuilder::addUnit(const BuiltUnit &Built) {
     Gaps.insert(G);
   }
   addKernels(Built, *Config);
+  for (const SourceFile &File : U.Code.Files)
+    R.SourceHashes[File.Path].insert(File.Hash);
 
   Target &T = Targets[Options.Target];
   T.Options = Options;

@@ -205,6 +205,8 @@ struct Report {
   /// Not stored. The diagnostics point into the BuildTree.
   std::vector<Diagnostic> Diagnostics;
   std::map<Arch, Limits> GpuLimits;
+  /// The hashes that each file had when it was compiled.
+  std::map<std::string, std::set<uint64_t>> SourceHashes;
 
   static void fields(auto &R, auto Field) {
     Field("coverage", R.Counts);

@@ -6,10 +6,10 @@ using namespace llvm;
 
 namespace occupancy {
 
-std::vector<StringRef> splitLines(StringRef Text) {
+std::vector<StringRef> splitLines(StringRef Text, StringRef Ends) {
   std::vector<StringRef> Lines;
   while (!Text.empty()) {
-    size_t End = std::min(Text.find_first_of("\r\n"), Text.size() - 1);
+    size_t End = std::min(Text.find_first_of(Ends), Text.size() - 1);
     End += Text.substr(End).starts_with("\r\n") ? 2 : 1;
     Lines.push_back(Text.take_front(End));
     Text = Text.drop_front(End);

@@ -14,9 +14,10 @@ constexpr llvm::StringLiteral ByteOrderMark = "\xEF\xBB\xBF";
 /// Whether \p Byte is in a UTF-8 character, after its first byte.
 constexpr bool continuesCharacter(char Byte) { return (Byte & 0xC0) == 0x80; }
 
-/// Splits \p Text where Clang counts a new line: at LF, CRLF and a lone CR.
-/// Each line keeps its end.
-std::vector<llvm::StringRef> splitLines(llvm::StringRef Text);
+/// Splits \p Text, by default where Clang counts a new line: at LF, CRLF and a
+/// lone CR. Each line keeps its end.
+std::vector<llvm::StringRef> splitLines(llvm::StringRef Text,
+                                        llvm::StringRef Ends = "\r\n");
 
 /// Reads each file once.
 class SourceCache {

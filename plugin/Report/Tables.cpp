@@ -159,22 +159,34 @@ std::vector<Table> noticeTables(const Report &R, StringRef Root) {
       Named("Kernels that no requested GPU can reach", R.Unreachable), Stale};
 }
 
-static Document openWithCoverage(const Report &R, StringRef Root) {
-  Document Page{"OccupancyGuard report", {"Coverage: " + R.Counts.summary()}};
+std::vector<std::string> coverageLines(const Report &R, StringRef Root) {
+  std::vector<std::string> Lines = {"Coverage: " + R.Counts.summary()};
   for (const TargetEntry &T : R.Targets)
-    Page.Opening.push_back("Target " + T.Name + ": " + T.Counts.summary());
+    Lines.push_back("Target " + T.Name + ": " + T.Counts.summary());
   if (!Root.empty())
-    Page.Opening.push_back("Paths are relative to " + Root.str());
-  return Page;
+    Lines.push_back("Paths are relative to " + Root.str());
+  return Lines;
 }
 
 static std::string problemCount(const Report &R) {
   return countOf(R.Errors, "error") + ", " + countOf(R.Warnings, "warning");
 }
 
+Table problemTable(const Report &R, StringRef Root) {
+  Table Problems{problemCount(R),
+                 {{"Severity"}, {"Where", Code}, {"Check"}, {"Message"}}};
+  for (Severity Level : {Severity::Error, Severity::Warning, Severity::Remark})
+    for (const Diagnostic &D : R.Diagnostics)
+      if (D.Level == Level)
+        Problems.Rows.push_back({enumName(Level).str(),
+                                 shortLocation(D.Where, Root),
+                                 D.Id ? enumName(*D.Id).str() : "", D.Message});
+  return Problems;
+}
+
 void writeText(raw_ostream &OS, const Report &R) {
   std::string Root = sourceRoot(R);
-  Document Page = openWithCoverage(R, Root);
+  Document Page{.Opening = coverageLines(R, Root)};
   addLaunchTables(Page, R, Root);
   addKernelTables(Page, R);
   append_range(Page.Tables, noticeTables(R, Root));
@@ -187,19 +199,10 @@ void writeText(raw_ostream &OS, const Report &R) {
 
 void writeMarkdown(raw_ostream &OS, const Report &R) {
   std::string Root = sourceRoot(R);
-  Document Page = openWithCoverage(R, Root);
-  Table Problems{problemCount(R),
-                 {{"Severity"}, {"Where", Code}, {"Check"}, {"Message"}}};
-  // Errors first, in case the table is cut.
-  for (Severity Level : {Severity::Error, Severity::Warning, Severity::Remark})
-    for (const Diagnostic &D : R.Diagnostics)
-      if (D.Level == Level)
-        Problems.Rows.push_back({enumName(Level).str(),
-                                 shortLocation(D.Where, Root),
-                                 D.Id ? enumName(*D.Id).str() : "", D.Message});
-  if (Problems.Rows.empty())
-    Page.Opening.push_back(Problems.Title);
-  Page.Tables.push_back(std::move(Problems));
+  Document Page{
+      "OccupancyGuard report", coverageLines(R, Root), {problemTable(R, Root)}};
+  if (R.Diagnostics.empty())
+    Page.Opening.push_back(problemCount(R));
   append_range(Page.Tables, noticeTables(R, Root));
   addLaunchTables(Page, R, Root);
   addKernelTables(Page, R);

@@ -21,6 +21,12 @@ std::string kernelCell(const LaunchEntry &L);
 /// What is wrong or unknown about a launch, or what limits it.
 std::string explain(const LaunchEntry &L);
 
+/// What every format opens with.
+std::vector<std::string> coverageLines(const Report &R, llvm::StringRef Root);
+
+/// The diagnostics, errors first, under their count.
+Table problemTable(const Report &R, llvm::StringRef Root);
+
 /// What was not judged, and what else needs a look: gaps, unmatched and
 /// unreachable kernels, and stale baseline entries.
 std::vector<Table> noticeTables(const Report &R, llvm::StringRef Root);

@@ -2,6 +2,7 @@
 
 #include "Report/Wording.h"
 #include "Record/Fields.h"
+#include "Report/SourceCache.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Unicode.h"
@@ -45,6 +46,13 @@ std::string quoteKernel(StringRef KernelName) {
 
 StringRef kernelTemplateName(StringRef KernelName) {
   return KernelName.split('<').first;
+}
+
+bool isToolkitKernel(StringRef KernelName) {
+  auto [Namespace, Rest] = KernelName.split("::");
+  return !Rest.empty() &&
+         is_contained({"thrust", "cub", "cuda", "cooperative_groups"},
+                      Namespace);
 }
 
 std::string describeProblem(StringRef KernelName, const std::set<Arch> &Gpus,
@@ -118,6 +126,14 @@ std::vector<std::string> summarizeByGpu(ArrayRef<const Finding *> Findings) {
                     (IsEstimate ? " estimated" : ""));
   }
   return Parts;
+}
+
+std::string shorten(StringRef Text, size_t MaxBytes) {
+  if (Text.size() <= MaxBytes)
+    return Text.str();
+  while (MaxBytes && continuesCharacter(Text[MaxBytes]))
+    --MaxBytes;
+  return Text.take_front(MaxBytes).str() + "...";
 }
 
 std::string printable(StringRef Text) {

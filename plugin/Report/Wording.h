@@ -31,6 +31,9 @@ std::string quoteKernel(llvm::StringRef KernelName);
 /// \p KernelName up to its template arguments.
 llvm::StringRef kernelTemplateName(llvm::StringRef KernelName);
 
+/// Whether \p KernelName is in a namespace of the CUDA toolkit's libraries.
+bool isToolkitKernel(llvm::StringRef KernelName);
+
 /// "'blur<double>' cannot launch on sm_86: ", then the problem's message.
 std::string describeProblem(llvm::StringRef KernelName,
                             const std::set<Arch> &Gpus, const Problem &P);
@@ -43,6 +46,9 @@ std::string describeLaunch(const Finding &F);
 /// {"sm_75 fails", "sm_86 83%", "sm_90 50-75%"}.
 std::vector<std::string>
 summarizeByGpu(llvm::ArrayRef<const Finding *> Findings);
+
+/// \p Text, or its first whole characters and "...".
+std::string shorten(llvm::StringRef Text, size_t MaxBytes);
 
 /// \p Text with control characters and invalid bytes spelled out, so that it
 /// stays on its line and cannot drive a terminal.

@@ -17,11 +17,7 @@ namespace occupancy {
 /// Each holds one decompressed image.
 constexpr unsigned MaxReaderThreads = 4;
 
-bool ListedKernel::isFromLibrary() const {
-  return is_contained({"thrust", "cub", "cuda", "cooperative_groups"},
-                      Name.split("::").first) &&
-         Name.contains("::");
-}
+bool ListedKernel::isFromLibrary() const { return isToolkitKernel(Name); }
 
 static BlockDemand demandOf(const Kernel &K, uint64_t Threads) {
   return {Threads, K.RegistersPerThread, K.StaticSharedBytes, K.Barriers};
