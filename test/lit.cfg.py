@@ -43,6 +43,13 @@ for feature, program, substitution in [
         config.available_features.add(feature)
         config.substitutions.append((substitution, path))
 
+sarif_schema = os.path.join(tools, "npm", "node_modules", "@microsoft", "jest-sarif")
+if os.path.isdir(sarif_schema) and shutil.which("node"):
+    config.available_features.add("sarif-schema")
+    config.substitutions.append(("%{sarif-schema}", sarif_schema))
+if shutil.which("chromium"):
+    config.available_features.add("chromium")
+
 if shutil.which("nvidia-smi"):
     if subprocess.run(["nvidia-smi", "-L"], capture_output=True).stdout.startswith(b"GPU"):
         config.available_features.add("gpu")

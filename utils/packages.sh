@@ -1,12 +1,13 @@
 # shellcheck shell=bash
 # How setup.sh, test.sh and .ci/run install what they need: they name it with
-# need_debian and need_conda, then call install_missing.
+# need_debian, need_conda and need_npm, then call install_missing.
 
 # Each conda-forge program gets a folder in here. test/lit.cfg.py reads it too.
 export OCCUPANCY_GUARD_TOOLS=${OCCUPANCY_GUARD_TOOLS:-$HOME/.local/share/occupancy-guard}
 
 missing_debian=()
 missing_conda=()
+missing_npm=()
 
 # need_debian PACKAGE...
 need_debian() {
@@ -20,6 +21,12 @@ need_debian() {
 # need_conda FOLDER PROGRAM PACKAGE...
 need_conda() {
   [[ -x $OCCUPANCY_GUARD_TOOLS/$1/bin/$2 ]] || missing_conda+=("$1 ${*:3}")
+}
+
+# need_npm PACKAGE VERSION
+need_npm() {
+  command -v npm >/dev/null || need_debian npm
+  [[ -d $OCCUPANCY_GUARD_TOOLS/npm/node_modules/$1 ]] || missing_npm+=("$1@$2")
 }
 
 # need_cuda VERSION
@@ -69,7 +76,9 @@ install_missing() {
   for entry in "${missing_conda[@]}"; do
     echo "Will install from conda-forge in $OCCUPANCY_GUARD_TOOLS/${entry%% *}: ${entry#* }"
   done
-  ((${#missing_debian[@]} + ${#missing_conda[@]})) || echo "Nothing to install."
+  ((${#missing_npm[@]} == 0)) ||
+    echo "Will install from npm in $OCCUPANCY_GUARD_TOOLS/npm: ${missing_npm[*]}"
+  ((${#missing_debian[@]} + ${#missing_conda[@]} + ${#missing_npm[@]})) || echo "Nothing to install."
   case ${1-} in
     "") ;;
     --dry-run) exit 0 ;;
@@ -91,6 +100,9 @@ install_missing() {
     "$conda" create --quiet --yes --prefix "$OCCUPANCY_GUARD_TOOLS/${entry%% *}" \
       --override-channels --channel conda-forge "${packages[@]}"
   done
+  ((${#missing_npm[@]} == 0)) ||
+    npm install --prefix "$OCCUPANCY_GUARD_TOOLS/npm" --loglevel error --ignore-scripts \
+      --no-audit --no-fund "${missing_npm[@]}"
 }
 
 # configure [CMAKE_ARGUMENT...]: configures build/, with Ninja if it is new.

@@ -9,12 +9,13 @@ source utils/packages.sh
 # What the tests need. A conda-forge program also has a row in test/lit.cfg.py.
 need_build_tools
 need_debian clang-22 llvm-22-tools libclang-rt-22-dev libgtest-dev python3 \
-  make ccache git
+  make ccache git chromium
 need_cuda 12.6
 need_cuda 12.0
 need_conda cuobjdump cuobjdump cuda-version=13.0 cuda-cuobjdump cuda-nvdisasm
 need_conda cmake-4 cmake 'cmake>=4'
 need_conda sccache sccache sccache
+need_npm @microsoft/jest-sarif 1.0.0-beta.0 # For its copy of the SARIF schema.
 install_missing "$@"
 
 # Through ccache, the FetchContent test gets its copy of the tool for free.

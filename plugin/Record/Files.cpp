@@ -22,3 +22,19 @@ Error occupancy::replaceFile(StringRef Path, StringRef Contents) {
   sys::fs::remove(Temporary);
   return createFileError(Path, Code);
 }
+
+Error occupancy::writeUserFile(StringRef Path, StringRef Contents) {
+  sys::fs::file_status Status;
+  if (sys::fs::status(Path, Status, /*follow=*/false) ||
+      sys::fs::is_regular_file(Status))
+    return replaceFile(Path, Contents);
+  std::error_code Code;
+  raw_fd_ostream OS(Path, Code);
+  if (!Code) {
+    OS << Contents;
+    OS.close();
+    Code = OS.error();
+    OS.clear_error();
+  }
+  return Code ? createFileError(Path, Code) : Error::success();
+}

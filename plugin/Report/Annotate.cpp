@@ -34,8 +34,9 @@ static std::vector<unsigned> differingLines(ArrayRef<StringRef> Old,
   return Numbers;
 }
 
-static Edit makeEdit(const std::string &Path, StringRef Old, StringRef New) {
-  Edit E{Path, Old.str(), New.str()};
+static AnnotationEdit makeEdit(const std::string &Path, StringRef Old,
+                               StringRef New) {
+  AnnotationEdit E{Path, Old.str(), New.str()};
   std::vector<StringRef> Before = splitLines(Old), After = splitLines(New);
   After.resize(Before.size());
   for (unsigned Line : differingLines(Before, After))
@@ -43,7 +44,7 @@ static Edit makeEdit(const std::string &Path, StringRef Old, StringRef New) {
   return E;
 }
 
-void Edit::writePatch(raw_ostream &OS, StringRef Name) const {
+void AnnotationEdit::writePatch(raw_ostream &OS, StringRef Name) const {
   // To `patch`, only LF ends a line.
   std::vector<StringRef> Before = splitLines(Old, "\n");
   std::vector<StringRef> After = splitLines(New, "\n");
@@ -77,7 +78,7 @@ void Edit::writePatch(raw_ostream &OS, StringRef Name) const {
   }
 }
 
-Error Edit::apply() const {
+Error AnnotationEdit::apply() const {
   sys::fs::file_status Status;
   std::error_code EC = sys::fs::status(Path, Status);
   if (EC)

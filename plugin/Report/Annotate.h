@@ -19,7 +19,7 @@ struct EditedLine {
 };
 
 /// A file whose annotations are not what they should be.
-struct Edit {
+struct AnnotationEdit {
   /// Leads through no symbolic link.
   std::string Path;
   std::string Old, New;
@@ -37,7 +37,7 @@ struct Edit {
 };
 
 struct AnnotationPlan {
-  std::vector<Edit> Edits;
+  std::vector<AnnotationEdit> Edits;
   /// Files that must be left alone, and launches whose line cannot take a
   /// comment.
   std::vector<Note> Refused, Skipped;

@@ -1,6 +1,7 @@
 //===- Baseline.cpp - Findings that a project has accepted ----------------===//
 
 #include "Report/Baseline.h"
+#include "Record/Files.h"
 #include "Report/Versioned.h"
 #include "Report/Wording.h"
 #include "llvm/Support/FileSystem.h"
@@ -90,9 +91,10 @@ Error writeBaseline(StringRef Path, const Baseline &Accepted) {
   StoredBaseline Stored;
   for (const BaselineEntry &Entry : Accepted)
     Stored.Entries.push_back({Entry.Kernel, Entry.Id, Entry.Gpu});
-  return replaceFile(Path, [&](raw_ostream &OS) {
-    writeVersioned(OS, BaselineVersion, Stored);
-  });
+  std::string Text;
+  raw_string_ostream OS(Text);
+  writeVersioned(OS, BaselineVersion, Stored);
+  return writeUserFile(Path, Text);
 }
 
 } // namespace occupancy

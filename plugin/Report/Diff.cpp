@@ -249,7 +249,7 @@ Comparison compareReports(const Report &Old, const Report &New) {
   return Result;
 }
 
-Document Comparison::document() const {
+TableDocument Comparison::document() const {
   std::vector<StringRef> Files;
   for (const Change &C : Changes)
     if (C.File && C.New)
@@ -258,7 +258,7 @@ Document Comparison::document() const {
 
   std::string Outcome =
       Regressions ? countOf(Regressions, "regression") : "no regressions";
-  Document Page{
+  TableDocument Page{
       "OccupancyGuard: " + Outcome,
       {"Before: " + OldCounts.summary(), "After: " + NewCounts.summary()}};
   for (const char *Title : {"Worse", "Better", "Other changes"})

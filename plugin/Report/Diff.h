@@ -47,7 +47,7 @@ struct Comparison {
   unsigned Regressions = 0;
   std::vector<Change> Changes;
 
-  Document document() const;
+  TableDocument document() const;
 
   static void fields(auto &C, auto Field) {
     Field("old_coverage", C.OldCounts);

@@ -45,7 +45,7 @@ static void writeTextTable(raw_ostream &OS, const Table &T) {
   }
 }
 
-void Document::writeText(raw_ostream &OS) const {
+void TableDocument::writeText(raw_ostream &OS) const {
   for (const std::string &Line : Opening)
     OS << printable(Line) << '\n';
   for (const Table &T : Tables)
@@ -106,7 +106,7 @@ static void writeMarkdownTable(raw_ostream &OS, const Table &T,
     OS << "\n</details>\n";
 }
 
-void Document::writeMarkdown(raw_ostream &OS) const {
+void TableDocument::writeMarkdown(raw_ostream &OS) const {
   uint64_t Start = OS.tell();
   OS << "## " << markdownWords(Title) << '\n';
   for (const std::string &Line : Opening)

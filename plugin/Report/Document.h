@@ -28,7 +28,7 @@ struct Table {
   bool IsFolded = false;
 };
 
-struct Document {
+struct TableDocument {
   std::string Title;
   std::vector<std::string> Opening;
   /// One without rows is left out.

@@ -4,6 +4,7 @@
 #include "Record/DeviceProperty.h"
 #include "Record/Fields.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/GlobPattern.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -54,6 +55,22 @@ static constexpr size_t MaxBraceExpansions = 256;
 static StringRef plainPattern(StringRef Pattern) {
   Pattern.consume_front("./");
   return Pattern.rtrim('/');
+}
+
+/// The top-level keys with nothing under them, as when every entry is commented
+/// out. YAML I/O would refuse to read those as mappings with keys of any name.
+static StringSet<> emptySections(StringRef Text) {
+  SourceMgr Sources;
+  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  yaml::Stream Stream(Text, Sources);
+  StringSet<> Keys;
+  if (auto *Top =
+          dyn_cast_if_present<yaml::MappingNode>(Stream.begin()->getRoot()))
+    for (yaml::KeyValueNode &Entry : *Top)
+      if (auto *Key = dyn_cast_if_present<yaml::ScalarNode>(Entry.getKey());
+          Key && isa_and_present<yaml::NullNode>(Entry.getValue()))
+        Keys.insert(Key->getRawValue());
+  return Keys;
 }
 
 namespace llvm::yaml {
@@ -163,11 +180,18 @@ template <> struct MappingTraits<Settings> {
       return In.setError("the settings have format version " + Twine(Version) +
                          ", and this tool reads up to " +
                          Twine(SettingsVersion) + "; update OccupancyGuard");
-    In.mapOptional("checks", Config.Checks);
-    In.mapOptional("exclude", Config.Exclude);
-    In.mapOptional("device-properties", Config.DeviceProperties);
+    auto Section = [&](StringRef Key, auto &Entries) {
+      std::vector<std::string> Nothing;
+      if (static_cast<StringSet<> *>(In.getContext())->contains(Key))
+        In.mapOptional(Key, Nothing);
+      else
+        In.mapOptional(Key, Entries);
+    };
+    Section("checks", Config.Checks);
+    Section("exclude", Config.Exclude);
+    Section("device-properties", Config.DeviceProperties);
     ArchitectureMap Architectures{Config.Architectures};
-    In.mapOptional("architectures", Architectures);
+    Section("architectures", Architectures);
     for (const std::string &Pattern : Config.Exclude)
       if (Error E =
               GlobPattern::create(Pattern, MaxBraceExpansions).takeError())
@@ -187,7 +211,8 @@ Expected<Settings> occupancy::parseSettings(StringRef Text, StringRef Path) {
                  Twine(D.getColumnNo() + 1) + ": " + D.getMessage())
                     .str();
   };
-  yaml::Input In(MemoryBufferRef(Text, Path), nullptr, KeepFirst, &FirstError);
+  StringSet<> Empty = emptySections(Text);
+  yaml::Input In(MemoryBufferRef(Text, Path), &Empty, KeepFirst, &FirstError);
   Settings Config;
   Config.Path = Path;
   In >> Config;

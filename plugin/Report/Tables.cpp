@@ -69,7 +69,7 @@ struct TargetTables {
   std::map<std::vector<std::string>, std::vector<std::vector<std::string>>>
       Rows;
 
-  void appendTo(Document &Page) {
+  void appendTo(TableDocument &Page) {
     for (auto &[Targets, OfTargets] : Rows)
       Page.Tables.push_back({Title.str() + inTargets(Targets), Columns,
                              std::move(OfTargets), /*IsFolded=*/true});
@@ -78,7 +78,8 @@ struct TargetTables {
 
 } // namespace
 
-static void addLaunchTables(Document &Page, const Report &R, StringRef Root) {
+static void addLaunchTables(TableDocument &Page, const Report &R,
+                            StringRef Root) {
   TargetTables Launches{"Launches",
                         {{"Launch", Code},
                          {"Kernel", Code},
@@ -103,7 +104,7 @@ static void addLaunchTables(Document &Page, const Report &R, StringRef Root) {
   Launches.appendTo(Page);
 }
 
-static void addKernelTables(Document &Page, const Report &R) {
+static void addKernelTables(TableDocument &Page, const Report &R) {
   TargetTables Kernels{"Kernels",
                        {{"Kernel", Code},
                         {"GPU"},
@@ -161,8 +162,9 @@ std::vector<Table> noticeTables(const Report &R, StringRef Root) {
 
 std::vector<std::string> coverageLines(const Report &R, StringRef Root) {
   std::vector<std::string> Lines = {"Coverage: " + R.Counts.summary()};
-  for (const TargetEntry &T : R.Targets)
-    Lines.push_back("Target " + T.Name + ": " + T.Counts.summary());
+  if (R.Targets.size() > 1)
+    for (const TargetEntry &T : R.Targets)
+      Lines.push_back("Target " + T.Name + ": " + T.Counts.summary());
   if (!Root.empty())
     Lines.push_back("Paths are relative to " + Root.str());
   return Lines;
@@ -186,7 +188,7 @@ Table problemTable(const Report &R, StringRef Root) {
 
 void writeText(raw_ostream &OS, const Report &R) {
   std::string Root = sourceRoot(R);
-  Document Page{.Opening = coverageLines(R, Root)};
+  TableDocument Page{.Opening = coverageLines(R, Root)};
   addLaunchTables(Page, R, Root);
   addKernelTables(Page, R);
   append_range(Page.Tables, noticeTables(R, Root));
@@ -199,7 +201,7 @@ void writeText(raw_ostream &OS, const Report &R) {
 
 void writeMarkdown(raw_ostream &OS, const Report &R) {
   std::string Root = sourceRoot(R);
-  Document Page{
+  TableDocument Page{
       "OccupancyGuard report", coverageLines(R, Root), {problemTable(R, Root)}};
   if (R.Diagnostics.empty())
     Page.Opening.push_back(problemCount(R));

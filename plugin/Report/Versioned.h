@@ -49,23 +49,6 @@ llvm::Expected<T> readVersioned(llvm::StringRef Path, llvm::StringRef Kind,
   return Data;
 }
 
-/// Replaces \p Path atomically; "-" is standard output. Unlike writeToOutput()
-/// alone, it returns a failed write, as on a full disk, as an error.
-inline llvm::Error
-replaceFile(llvm::StringRef Path,
-            llvm::function_ref<void(llvm::raw_ostream &)> Write) {
-  return llvm::writeToOutput(Path, [&](llvm::raw_ostream &OS) -> llvm::Error {
-    Write(OS);
-    if (Path == "/dev/null")
-      return llvm::Error::success();
-    auto &File = static_cast<llvm::raw_fd_ostream &>(OS);
-    File.flush();
-    std::error_code EC = File.error();
-    File.clear_error();
-    return EC ? llvm::createFileError(Path, EC) : llvm::Error::success();
-  });
-}
-
 /// Writes the fields of \p Data after a "version", indented for people and for
 /// version control.
 template <typename T>

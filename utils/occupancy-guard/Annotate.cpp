@@ -32,7 +32,7 @@ static cl::opt<OutputFormat>
            cl::values(clEnumValN(OutputFormat::Text, "text", "The default"),
                       clEnumValN(OutputFormat::Json, "json", "For programs")));
 
-static void print(const Edit &E) {
+static void print(const AnnotationEdit &E) {
   if (Writes || Removes) {
     outs() << printable(E.Path) << ": changed "
            << countOf(E.Lines.size(), "line") << '\n';
@@ -61,7 +61,7 @@ static Expected<int> run(ArrayRef<std::string>) {
   if (!Plan)
     return Plan.takeError();
 
-  for (const Edit &E : Plan->Edits) {
+  for (const AnnotationEdit &E : Plan->Edits) {
     if (Writes || Removes)
       if (Error Failure = E.apply())
         return Failure;

@@ -2,7 +2,8 @@
 
 #include "Report/Report.h"
 #include "Command.h"
-#include "Report/Versioned.h"
+#include "Record/Files.h"
+#include "llvm/Support/Process.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -34,7 +35,6 @@ static cl::opt<bool>
                cl::desc("With --output, also print the text format"));
 
 static void write(raw_ostream &OS, const Report &R, ReportFormat As) {
-  OS.enable_colors(OS.has_colors());
   switch (As) {
   case ReportFormat::Text:
     return writeText(OS, R);
@@ -58,11 +58,20 @@ static Expected<int> run(ArrayRef<std::string>) {
   Expected<Report> R = makeReport(*Tree);
   if (!R)
     return R.takeError();
-  if (Error E = replaceFile(OutputPath,
-                            [&](raw_ostream &OS) { write(OS, *R, Format); }))
-    return E;
+
+  outs().enable_colors(outs().has_colors() &&
+                       !sys::Process::GetEnv("NO_COLOR"));
+  if (OutputPath == "-") {
+    write(outs(), *R, Format);
+  } else {
+    std::string Text;
+    raw_string_ostream OS(Text);
+    write(OS, *R, Format);
+    if (Error E = writeUserFile(OutputPath, Text))
+      return E;
+  }
   if (AlsoPrints)
-    write(outs(), *R, ReportFormat::Text);
+    writeText(outs(), *R);
   return R->Errors ? ExitErrorFound : ExitClean;
 }
 

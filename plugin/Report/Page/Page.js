@@ -2,7 +2,6 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const VERDICTS = ["fails", "may-fail", "unknown", "fits", "unreachable"];
-const ROWS_PER_PAGE = 50;
 const collator = new Intl.Collator("en", { numeric: true });
 
 /** Builds an element. Strings become text nodes, never markup. */
@@ -32,8 +31,8 @@ function compare(a, b, direction) {
  * style for all its cells, and a tone(row) for one.
  */
 class Table {
-  constructor(parent, columns, rows, onSelect) {
-    Object.assign(this, { columns, rows, onSelect, page: 0, query: "" });
+  constructor(parent, columns, rows, { pageSize = 25, onSelect } = {}) {
+    Object.assign(this, { columns, rows, pageSize, onSelect, page: 0, query: "" });
     this.accepts = () => true;
     this.searchText = new Map();
     this.status = element("span", { class: "faint", role: "status" });
@@ -85,12 +84,12 @@ class Table {
 
   draw(page) {
     this.page = page;
-    const first = page * ROWS_PER_PAGE;
-    const rows = this.shown.slice(first, first + ROWS_PER_PAGE);
+    const first = page * this.pageSize;
+    const rows = this.shown.slice(first, first + this.pageSize);
     this.body.replaceChildren(...rows.map((row) => this.drawRow(row)));
     this.previous.disabled = page === 0;
     this.next.disabled = first + rows.length === this.shown.length;
-    this.previous.hidden = this.next.hidden = this.shown.length <= ROWS_PER_PAGE;
+    this.previous.hidden = this.next.hidden = this.shown.length <= this.pageSize;
     this.status.textContent = rows.length
       ? `${grouped(first + 1)}–${grouped(first + rows.length)} of ${grouped(this.shown.length)}`
       : "None";
@@ -131,7 +130,7 @@ function cellText(cell) {
 
 /** Draws steps of [last x, percent], and the launch at x = mark if it is known. */
 function chart(steps, unit, mark, cell) {
-  const [left, right, top, bottom] = [32, 206, 8, 112];
+  const [left, right, top, bottom] = [32, 200, 8, 112];
   const limit = steps.at(-1)[0];
   const end = Math.max(limit, mark ?? 0);
   const x = (value) => (left + ((right - left) * value) / end).toFixed(1);
@@ -224,15 +223,17 @@ function showCoverage() {
 
 function showNotices() {
   for (const { title, columns, rows } of data.notices) {
-    const box = element("details", { open: "" }, element("summary", {}, title));
+    const isProblems = columns[0].title === "Severity";
+    const box = element("details", { open: isProblems ? "" : undefined },
+      element("summary", {}, isProblems ? title : `${title} (${grouped(rows.length)})`));
     document.getElementById("notices").append(box);
     const table = new Table(box, columns.map((column, index) => ({
       title: column.title,
       text: (row) => row[index],
       style: column.code ? "code wraps" : index === columns.length - 1 ? "wraps" : "",
-      tone: (row) => (column.title === "Severity" ? row[index] : ""),
-    })), rows);
-    if (rows.length <= 10) table.controls.remove();
+      tone: (row) => (isProblems && index === 0 ? row[0] : ""),
+    })), rows, { pageSize: 10 });
+    if (rows.length <= table.pageSize) table.controls.remove();
   }
 }
 
@@ -261,8 +262,9 @@ function showLaunches() {
   // Problems first; the rest stay in source order.
   const urgency = (launch) => Math.min(VERDICTS.indexOf(worst(launch.cells).verdict), 2);
   const rows = [...data.launches].sort((a, b) => urgency(a) - urgency(b));
-  const table = new Table(document.getElementById("launches"), [...leading, ...perGpu], rows,
-    (launch, column) => showLaunch(launch, cellOn(launch, data.gpus[column - leading.length])));
+  const table = new Table(document.getElementById("launches"), [...leading, ...perGpu], rows, {
+    onSelect: (launch, column) => showLaunch(launch, cellOn(launch, data.gpus[column - leading.length])),
+  });
   table.body.firstChild?.click();
 }
 
