@@ -34,7 +34,9 @@ def write(source, lines, kernels, findings, gaps=()):
         "result": {"findings": findings, "gaps": list(gaps)},
     }
     record = {"options": {"target": "app"}, "units": [unit]}
-    pathlib.Path(f"{output}.occupancy.json").write_text(json.dumps({"version": 1, "record": record}))
+    pathlib.Path(f"{output}.occupancy.json").write_text(
+        json.dumps({"version": 1, "record": record})
+    )
 
 
 BLUR = "blür 1.cu"
@@ -51,13 +53,42 @@ odd = {"check": "grid-size", "certainty": "possible", "message": "grid.y may be 
 findings = []
 for arch, percent in ("sm_86", 83.333333), ("sm_90", 62.5):
     findings += [
-        finding(at(BLUR, 4, 13), "blur<double>", arch, "fails", symbol=DOUBLE, block=[32, 32, 1],
-                dynamic_shared=0, max_block=896, occupancy=0, limited_by="registers", problems=[too_many],
-                context=[{"where": at(BLUR, 10), "message": "in 'run', called here"}]),
-        finding(at(BLUR, 5), "blur<float>", arch, "fits", symbol=FLOAT, block=[256, 1, 1], dynamic_shared=0,
-                max_block=1024, occupancy=percent, blocks_per_sm=5, limited_by="registers"),
+        finding(
+            at(BLUR, 4, 13),
+            "blur<double>",
+            arch,
+            "fails",
+            symbol=DOUBLE,
+            block=[32, 32, 1],
+            dynamic_shared=0,
+            max_block=896,
+            occupancy=0,
+            limited_by="registers",
+            problems=[too_many],
+            context=[{"where": at(BLUR, 10), "message": "in 'run', called here"}],
+        ),
+        finding(
+            at(BLUR, 5),
+            "blur<float>",
+            arch,
+            "fits",
+            symbol=FLOAT,
+            block=[256, 1, 1],
+            dynamic_shared=0,
+            max_block=1024,
+            occupancy=percent,
+            blocks_per_sm=5,
+            limited_by="registers",
+        ),
         finding(at(BLUR, 6), MARKUP, arch, "may-fail", problems=[odd]),
-        finding(at(BLUR, 7), "lost", arch, "unknown", unmatched=True, reason="no compiled kernel has this name"),
+        finding(
+            at(BLUR, 7),
+            "lost",
+            arch,
+            "unknown",
+            unmatched=True,
+            reason="no compiled kernel has this name",
+        ),
         finding(at(BLUR, 8), "legacy", arch, "unreachable"),
     ]
 write(
@@ -81,7 +112,13 @@ write(
     ],
     findings,
 )
-write("odd.cu", ["?"], [], [], [{"where": at("odd.cu", 0, 0), "reason": "cannot parse", "warns": True}])
+write(
+    "odd.cu",
+    ["?"],
+    [],
+    [],
+    [{"where": at("odd.cu", 0, 0), "reason": "cannot parse", "warns": True}],
+)
 
 count = int(sys.argv[2]) if len(sys.argv) > 2 else 0
 for first in range(0, count, 100):
@@ -89,10 +126,20 @@ for first in range(0, count, 100):
     write(
         source,
         [f"  k{n}<<<grid, {32 + n % 8 * 32}>>>();" for n in numbers],
-        [{"symbol": f"k{n}", "registers": 16 + n % 113, "static_shared": n % 97 * 256} for n in numbers],
         [
-            finding(at(source, n - first + 1), f"k{n}", arch, "fits", symbol=f"k{n}",
-                    block=[32 + n % 8 * 32, 1, 1], occupancy=1 + n % 100)
+            {"symbol": f"k{n}", "registers": 16 + n % 113, "static_shared": n % 97 * 256}
+            for n in numbers
+        ],
+        [
+            finding(
+                at(source, n - first + 1),
+                f"k{n}",
+                arch,
+                "fits",
+                symbol=f"k{n}",
+                block=[32 + n % 8 * 32, 1, 1],
+                occupancy=1 + n % 100,
+            )
             for n in numbers
             for arch in ("sm_86", "sm_90")
         ],

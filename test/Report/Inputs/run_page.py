@@ -20,9 +20,18 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     driven = pathlib.Path(folder, "page.html")
     driven.write_text(f"{page}{DRIVER}<script>{script}</script>", encoding="utf-8")
     command = [
-        "chromium", "--headless", "--disable-gpu", "--disable-quic", "--no-first-run",
-        "--disable-background-networking", "--disable-component-update", "--disable-sync",
-        f"--user-data-dir={folder}/profile", "--window-size=1400,900", "--dump-dom", driven.as_uri(),
+        "chromium",
+        "--headless",
+        "--disable-gpu",
+        "--disable-quic",
+        "--no-first-run",
+        "--disable-background-networking",
+        "--disable-component-update",
+        "--disable-sync",
+        f"--user-data-dir={folder}/profile",
+        "--window-size=1400,900",
+        "--dump-dom",
+        driven.as_uri(),
     ]
     if os.geteuid() == 0:
         command.append("--no-sandbox")  # Chromium does not start as root otherwise.
