@@ -5,6 +5,15 @@
 # Each conda-forge program gets a folder in here. test/lit.cfg.py reads it too.
 export OCCUPANCY_GUARD_TOOLS=${OCCUPANCY_GUARD_TOOLS:-$HOME/.local/share/occupancy-guard}
 
+# A build folder that exists keeps its generator.
+export CMAKE_GENERATOR=Ninja
+
+dry_run=${1-}
+if [[ $# -gt 1 || ${dry_run:---dry-run} != --dry-run ]]; then
+  echo "usage: $0 [--dry-run]" >&2
+  exit 2
+fi
+
 missing_debian=()
 missing_conda=()
 missing_npm=()
@@ -62,7 +71,7 @@ download_micromamba() {
   mv "$1.part" "$1"
 }
 
-# install_missing [--dry-run]: says what it will install, then installs it.
+# Says what it will install, then installs it.
 install_missing() {
   local conda entry packages
   conda=$(command -v micromamba mamba conda | head -n 1) || true
@@ -79,11 +88,7 @@ install_missing() {
   ((${#missing_npm[@]} == 0)) ||
     echo "Will install from npm in $OCCUPANCY_GUARD_TOOLS/npm: ${missing_npm[*]}"
   ((${#missing_debian[@]} + ${#missing_conda[@]} + ${#missing_npm[@]})) || echo "Nothing to install."
-  case ${1-} in
-    "") ;;
-    --dry-run) exit 0 ;;
-    *) echo "usage: $0 [--dry-run]" >&2 && exit 2 ;;
-  esac
+  [[ -z $dry_run ]] || exit 0
 
   if ((${#missing_debian[@]})); then
     if ! command -v apt-get >/dev/null; then
@@ -103,9 +108,4 @@ install_missing() {
   ((${#missing_npm[@]} == 0)) ||
     npm install --prefix "$OCCUPANCY_GUARD_TOOLS/npm" --loglevel error --ignore-scripts \
       --no-audit --no-fund "${missing_npm[@]}"
-}
-
-# configure [CMAKE_ARGUMENT...]: configures build/, with Ninja if it is new.
-configure() {
-  CMAKE_GENERATOR=Ninja cmake -S . -B build --log-level=WARNING "$@"
 }

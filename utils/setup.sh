@@ -6,14 +6,14 @@ cd "$(dirname "$0")/.."
 source utils/packages.sh
 
 need_build_tools
-install_missing "$@"
+install_missing
 
-configure
+cmake -S . -B build --log-level=WARNING
 cmake --build build --parallel "$(nproc)"
 
 # build_example ON|OFF
 build_example() {
-  cmake -S examples/histogram -B build/example -G Ninja --log-level=WARNING \
+  cmake -S examples/histogram -B build/example --log-level=WARNING \
     -DCMAKE_PREFIX_PATH="$PWD/build" -DFIXED="$1" >/dev/null
   cmake --build build/example
 }

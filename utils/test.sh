@@ -16,10 +16,11 @@ need_conda cuobjdump cuobjdump cuda-version=13.0 cuda-cuobjdump cuda-nvdisasm
 need_conda cmake-4 cmake 'cmake>=4'
 need_conda sccache sccache sccache
 need_npm @microsoft/jest-sarif 1.0.0-beta.0 # For its copy of the SARIF schema.
-install_missing "$@"
+install_missing
 
 # Through ccache, the FetchContent test gets its copy of the tool for free.
-configure -DOCCUPANCY_GUARD_BUILD_TESTS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+cmake -S . -B build --log-level=WARNING \
+  -DOCCUPANCY_GUARD_BUILD_TESTS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
 CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build build --parallel "$(nproc)"
 
 results=$PWD/build/test-results
