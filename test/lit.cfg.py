@@ -25,6 +25,7 @@ config.substitutions += [
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
     ("%{source}", config.source_root),
     ("%{build}", config.build_root),
+    ("%{cuda-libraries}", config.cuda_libraries),
 ]
 
 # utils/test.sh installs each of these in a folder named after its feature.

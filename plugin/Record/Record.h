@@ -32,6 +32,8 @@ struct GuardOptions {
   bool WarningsAreErrors = false;
   /// A `link` step will judge the findings that await one.
   bool LinkFollows = false;
+  /// Where a build's steps note the warnings that they print. Not stored.
+  std::string OnceFolder;
 
   static void fields(auto &O, auto Field) {
     Field("target", O.Target);
@@ -79,6 +81,37 @@ struct Unit {
   }
 };
 
+/// A file that went into a link.
+struct LinkInput {
+  /// Absolute: an object, a library, or a record in place of its object.
+  std::string Path;
+  /// Every member is linked, not only those that something refers to.
+  bool IsWholeArchive = false;
+
+  static void fields(auto &I, auto Field) {
+    Field("path", I.Path);
+    Field("whole_archive", I.IsWholeArchive);
+  }
+};
+
+/// What a binary was made from, so that the next link can look inside it.
+struct LinkRecipe {
+  std::vector<LinkInput> Inputs;
+  /// Symbols that the command line asked for, as with `-u`.
+  std::vector<std::string> RequiredSymbols;
+  /// There was no other input, apart from system libraries.
+  bool IsComplete = false;
+  /// Code that the program loads while it runs can refer to its symbols.
+  bool ExportsSymbols = false;
+
+  static void fields(auto &R, auto Field) {
+    Field("inputs", R.Inputs);
+    Field("required_symbols", R.RequiredSymbols);
+    Field("complete", R.IsComplete);
+    Field("exports_symbols", R.ExportsSymbols);
+  }
+};
+
 struct Record {
   /// Written by `link`, not by `compile`.
   bool IsLink = false;
@@ -87,12 +120,14 @@ struct Record {
   std::vector<Unit> Units;
   /// What belongs to no unit, such as a linked input that launches kernels.
   std::vector<Gap> Gaps;
+  std::optional<LinkRecipe> Recipe;
 
   static void fields(auto &R, auto Field) {
     Field("link", R.IsLink);
     Field("options", R.Options);
     Field("units", R.Units);
     Field("gaps", R.Gaps);
+    Field("recipe", R.Recipe);
   }
 };
 

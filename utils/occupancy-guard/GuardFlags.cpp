@@ -33,7 +33,10 @@ GuardFlags::GuardFlags(cl::SubCommand &Command)
                         cl::desc("Make a launch that may fail an error")),
       LinkFollows("link-follows", cl::sub(Command),
                   cl::desc("Leave to 'occupancy-guard link' what one file "
-                           "cannot settle")) {}
+                           "cannot settle")),
+      OnceFolder("once", cl::sub(Command), cl::value_desc("folder"),
+                 cl::desc("Do not repeat the warnings of other steps that "
+                          "were given this folder")) {}
 
 static Error readPercent(const cl::opt<double> &Flag,
                          std::optional<double> &Percent) {
@@ -76,6 +79,7 @@ Expected<GuardOptions> GuardFlags::options() const {
   Options.WarnOnly = WarnOnly;
   Options.WarningsAreErrors = WarningsAreErrors;
   Options.LinkFollows = LinkFollows;
+  Options.OnceFolder = OnceFolder;
   return Options;
 }
 

@@ -24,6 +24,7 @@ private:
   llvm::cl::opt<double> MinCoveragePercent;
   llvm::cl::opt<std::string> BaselinePath;
   llvm::cl::opt<bool> Remarks, WarnOnly, WarningsAreErrors, LinkFollows;
+  llvm::cl::opt<std::string> OnceFolder;
 };
 
 } // namespace occupancy
