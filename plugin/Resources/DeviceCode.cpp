@@ -7,6 +7,7 @@
 #include "llvm/Object/ObjectFile.h"
 #include "llvm/Object/OffloadBinary.h"
 #include <set>
+#include <sys/mman.h>
 
 using namespace llvm;
 
@@ -119,7 +120,13 @@ Error DeviceCode::addFatBinaries(StringRef Bytes, bool IsRelocatable,
 
 /// Keeps a large library from becoming resident as it is read. Pages that are
 /// touched again come back from the system's cache.
-void DeviceCode::releasePages() const { Files.front()->dontNeedIfMmap(); }
+void DeviceCode::releasePages() const {
+  // MemoryBuffer::dontNeedIfMmap() calls posix_madvise(), which glibc ignores.
+  const MemoryBuffer &File = *Files.front();
+  if (File.getBufferKind() == MemoryBuffer::MemoryBuffer_MMap)
+    ::madvise(const_cast<char *>(File.getBufferStart()), File.getBufferSize(),
+              MADV_DONTNEED);
+}
 
 std::vector<Arch> DeviceCode::targets() const {
   std::set<Arch> Targets;

@@ -18,14 +18,15 @@ constexpr StringLiteral UsageEndings[] = {
     "registers", "barriers", "smem",     "lmem",     "]",
     "stack",     "size",     "textures", "surfaces", "samplers"};
 
-static std::string withoutColours(StringRef Line) {
+/// \p Line without colours, and without the no-break spaces of a web page.
+static std::string plainText(StringRef Line) {
   std::string Plain;
   while (!Line.empty()) {
     auto [Text, Escape] = Line.split("\x1b[");
     Plain += Text;
     Line = Escape.drop_until(isAlpha).substr(1);
   }
-  return Plain;
+  return join(split(Plain, "\u00a0"), " ");
 }
 
 /// The number before \p Unit. Old logs write `48+16 bytes smem`, of which the
@@ -253,7 +254,7 @@ parseLog(StringRef Text, std::optional<Arch> DefaultTarget) {
     Text = Text.drop_front(Line.size());
     if (!Text.consume_front("\r\n"))
       Text = Text.substr(1);
-    if (Error E = Parser.parseLine(withoutColours(Line)))
+    if (Error E = Parser.parseLine(plainText(Line)))
       return createStringError("line " + Twine(Number) + ": " +
                                toString(std::move(E)));
   }

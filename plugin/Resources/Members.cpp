@@ -23,6 +23,12 @@ static Error visitMember(const object::Archive::Child &Child, Visitor Visit) {
   if (!Member)
     return Member.takeError();
   StringRef Name = Member->getBufferIdentifier();
+  // LLVM checks a member's size only on the way to the next one.
+  const object::Archive &Parent = *Child.getParent();
+  if (!Parent.isThin() &&
+      Member->getBufferSize() >
+          size_t(Parent.getData().end() - Member->getBufferStart()))
+    return createStringError("the archive is cut short in '" + Name + "'");
   if (Error E = Visit(*Member, Name))
     return createFileError(Name, std::move(E));
   return Error::success();

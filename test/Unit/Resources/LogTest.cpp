@@ -92,6 +92,11 @@ TEST(Log, RefusesTornAndTruncatedLines) {
   EXPECT_TRUE(StringRef(summarize(A[3] + B[3])).contains("more than one"));
 }
 
+TEST(Log, ReadsNoBreakSpaces) {
+  EXPECT_EQ(summarize(join(split(join(kernelLines(10), "\n"), ' '), "\u00a0")),
+            "k10 sm_86 10 1000 80 40");
+}
+
 TEST(Log, DropsANameAcrossACut) {
   EXPECT_EQ(summarize(kernelLines(10)[0] + "\n...\n" + kernelLines(20)[3]),
             " ? 20 2000 0 0");

@@ -214,6 +214,8 @@ static void nameAndSort(const InspectOptions &Options, Inventory &Found) {
 static void noteCaveats(const InspectOptions &Options, Inventory &Found) {
   if (Found.Kernels.empty() && !Options.Filter.empty())
     Found.Notes.insert("no kernel's name contains '" + Options.Filter + "'");
+  if (Found.Kernels.empty() && Found.Notes.empty())
+    Found.Notes.insert("the file's device code has no kernels");
   for (const ListedKernel &K : Found.Kernels) {
     if (!K.Gpu)
       Found.Notes.insert("the log names no architecture; give one with --arch");
