@@ -108,7 +108,7 @@ Occupancy computeOccupancy(const Limits &Gpu, const BlockDemand &Demand) {
       blocksByRegisters(Gpu, Demand), blocksBySharedMemory(Gpu, Demand),
       Gpu.BarriersPerSm && Demand.Barriers ? Gpu.BarriersPerSm / Demand.Barriers
                                            : NoLimit};
-  auto Tightest = min_element(Result.BlocksAllowedBy);
+  auto *Tightest = min_element(Result.BlocksAllowedBy);
   Result.BlocksPerSm = *Tightest;
   Result.LimitedBy =
       static_cast<Resource>(Tightest - Result.BlocksAllowedBy.begin());

@@ -71,8 +71,9 @@ template <typename T> static bool take(ArrayRef<uint8_t> &In, T &Data) {
   if constexpr (std::is_scalar_v<T>) {
     unsigned Length = 0;
     const char *Failure = nullptr;
-    Data =
-        static_cast<T>(decodeSLEB128(In.begin(), &Length, In.end(), &Failure));
+    // LLVM overflows a shift on a number padded past its ten bytes.
+    Data = static_cast<T>(
+        decodeSLEB128(In.begin(), &Length, In.take_front(10).end(), &Failure));
     In = In.drop_front(Length);
     return !Failure;
   } else if constexpr (requires { Data.size(); }) {

@@ -79,6 +79,8 @@ struct Stream {
   bool IsKernel = false;
   /// Functions that were named and whose stack frames have not come yet.
   unsigned AwaitedFrames = 0;
+  /// The last of them came in the midst of Current's lines.
+  bool AwaitsOtherFrame = false;
   /// A named kernel has ended since the log began or was cut.
   bool HasNames = false;
 };
@@ -113,13 +115,13 @@ Error LogParser::startKernel(Stream &S, StringRef Symbol,
   if (S.IsKernel)
     return interleaved();
   S.Current = {{Symbol.str()}, Target};
+  S.AwaitsOtherFrame = S.AwaitedFrames;
   S.IsKernel = true;
   return Error::success();
 }
 
 Error LogParser::startFunction(Stream &S, StringRef Symbol) {
-  if (S.IsKernel && Symbol != S.Current.Figures.Symbol)
-    return interleaved();
+  S.AwaitsOtherFrame = S.IsKernel && Symbol != S.Current.Figures.Symbol;
   // A device function, or in an excerpt a kernel whose first line is missing.
   if (!S.IsKernel)
     S.Current = {{Symbol.str()}};
@@ -129,7 +131,13 @@ Error LogParser::startFunction(Stream &S, StringRef Symbol) {
 
 Error LogParser::readFrame(Stream &S, StringRef Line) {
   Kernel &K = S.Current.Figures;
-  if (S.AwaitedFrames > 1 || (S.IsKernel && K.SpillStoreBytes))
+  if (S.AwaitedFrames > 1)
+    return interleaved();
+  if (std::exchange(S.AwaitsOtherFrame, false)) {
+    S.AwaitedFrames = 0;
+    return Error::success();
+  }
+  if (S.IsKernel && K.SpillStoreBytes)
     return interleaved();
   // A frame without a name, after another function's: an excerpt.
   if (!S.AwaitedFrames && !S.IsKernel)

@@ -22,12 +22,12 @@ TEST(HostSymbols, MatchClangsStubsWithTheirKernels) {
 }
 
 TEST(HostSymbols, TellLocalKernelsFromGlobalOnes) {
+  StringRef Source = TEST_INPUTS "/resources/linkage.cu";
   SmallString<128> Object;
   ASSERT_FALSE(sys::fs::createTemporaryFile("linkage", "o", Object));
   FileRemover Remove(Object);
   ASSERT_EQ(sys::ExecuteAndWait(TEST_NVCC, {TEST_NVCC, "-arch=sm_80", "-c",
-                                            TEST_INPUTS "/resources/linkage.cu",
-                                            "-o", Object}),
+                                            Source, "-o", Object}),
             0);
   GpuCode Code = loadForGpu(cantFail(DeviceCode::open(Object)), {86}, "");
   ASSERT_EQ(Code.Kind, CodeKind::Final);

@@ -97,6 +97,12 @@ TEST(Log, ReadsNoBreakSpaces) {
             "k10 sm_86 10 1000 80 40");
 }
 
+TEST(Log, SkipsACalleeAmongAKernelsLines) {
+  Lines A = kernelLines(10), B = kernelLines(20);
+  EXPECT_EQ(summarize(join(Lines{A[0], A[1], A[2], B[1], B[2], A[3]}, "\n")),
+            "k10 sm_86 10 1000 80 40");
+}
+
 TEST(Log, DropsANameAcrossACut) {
   EXPECT_EQ(summarize(kernelLines(10)[0] + "\n...\n" + kernelLines(20)[3]),
             " ? 20 2000 0 0");
