@@ -138,6 +138,8 @@ private:
   struct Target {
     GuardOptions Options;
     CoverageCounter Counter;
+    /// Its coverage is not final, so the minimum does not apply yet.
+    bool AwaitsLink = false;
   };
 
   void addKernels(const BuiltUnit &Built, const Settings &Config);
@@ -207,6 +209,8 @@ Error ReportBuilder::addUnit(const BuiltUnit &Built) {
 
   Target &T = Targets[Options.Target];
   T.Options = Options;
+  T.AwaitsLink |= Built.Options.LinkFollows &&
+                  any_of(U.Result.Findings, std::mem_fn(&Finding::AwaitsLink));
   T.Counter.addFile(U.Source, U.Result, *Config);
   Counter.addFile(U.Source, U.Result, *Config);
   return Error::success();
@@ -248,7 +252,8 @@ Report ReportBuilder::finish() {
     Coverage Counts = T.Counter.total();
     if (!Name.empty())
       R.Targets.push_back({Name, Counts});
-    if (std::optional<Diagnostic> TooLow = checkCoverage(Counts, T.Options))
+    if (std::optional<Diagnostic> TooLow = checkCoverage(Counts, T.Options);
+        TooLow && !T.AwaitsLink)
       R.Diagnostics.push_back(std::move(*TooLow));
   }
   for (const Diagnostic &D : R.Diagnostics) {

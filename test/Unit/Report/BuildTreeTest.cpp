@@ -65,6 +65,18 @@ TEST_F(Tree, IgnoresALinkFromBeforeTheLastCompile) {
   EXPECT_EQ(onlyVerdict(), Verdict::Fails);
 }
 
+TEST_F(Tree, AppliesTheMinimumCoverageOnceLinked) {
+  Record R = compiled("app", {awaiting()});
+  R.Options.MinCoveragePercent = 50;
+  R.Options.LinkFollows = true;
+  std::string Object = store(R);
+  EXPECT_EQ(report().Errors, 0u);
+  Finding Unknown = awaiting();
+  Unknown.AwaitsLink = false;
+  link("app", Object, Unknown);
+  EXPECT_EQ(report().Errors, 1u);
+}
+
 TEST_F(Tree, KeepsARecordWhoseObjectTheGuardRemoved) {
   for (const Record &R :
        {compiled("bad", {objected("k")}), compiled("gone", {fitting("g")})}) {
