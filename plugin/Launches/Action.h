@@ -1,6 +1,6 @@
 //===- Action.h - Clang AST to launch program -------------------*- C++ -*-===//
 //
-// The entry points of the source reader. It computes no values and knows no
+// The source reader. It computes no values and knows no
 // GPU.
 //
 //===----------------------------------------------------------------------===//
@@ -9,7 +9,7 @@
 #define OCCUPANCY_GUARD_LAUNCHES_ACTION_H
 
 #include "Record/Program.h"
-#include "llvm/ADT/IntrusiveRefCntPtr.h"
+#include "clang/Basic/SourceLocation.h"
 #include "llvm/ADT/StringMap.h"
 #include <functional>
 #include <memory>
@@ -17,11 +17,8 @@
 namespace clang {
 class ASTConsumer;
 class CompilerInstance;
-class CompilerInvocation;
+class Decl;
 } // namespace clang
-namespace llvm::vfs {
-class FileSystem;
-} // namespace llvm::vfs
 
 namespace occupancy {
 
@@ -36,28 +33,19 @@ struct LoweringOptions {
   bool TolerateErrors = false;
 };
 
+struct ParseError {
+  clang::SourceLocation Where;
+  std::string Message;
+};
+
+/// Whether no launch can depend on the body of \p D.
+bool canSkipBody(const clang::Decl &D);
+
 /// A consumer that passes the translation unit's launch program to \p Done.
-/// Parse errors become the program's gaps. Call it from CreateASTConsumer().
+/// \p Errors, if given, is read when the parse has ended.
 std::unique_ptr<clang::ASTConsumer>
 createLaunchConsumer(clang::CompilerInstance &Compiler, LoweringOptions Options,
-                     std::function<void(Program)> Done);
-
-/// \p Base with the headers that stand in for what nvcc supplies.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-withCompatibilityHeaders(llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> Base);
-
-/// The host-side, syntax-only parse of CUDA code that the Clang driver
-/// arguments \p Arguments describe. They name the source, the toolkit, the
-/// architectures and the project's flags, but no program and no action.
-/// \p FS must come from withCompatibilityHeaders().
-llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
-createParseInvocation(llvm::ArrayRef<std::string> Arguments,
-                      llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> FS);
-
-/// Parses and lowers, printing nothing. Every failure to parse is a gap.
-Program parseProgram(std::shared_ptr<clang::CompilerInvocation> Invocation,
-                     llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> FS,
-                     const LoweringOptions &Options);
+                     const std::vector<ParseError> *Errors, std::function<void(Program)> Done);
 
 } // namespace occupancy
 

@@ -104,6 +104,7 @@ enum LaunchOperand : unsigned {
 /// The CUDA runtime calls that launches depend on, with their operands.
 enum class RuntimeFunction : uint8_t {
   DeviceAttribute,    ///< result address, attribute
+  KernelHandle, ///< result address, kernel
   SetKernelAttribute, ///< kernel, attribute, value
   KernelAttributes,   ///< result address, kernel
   ActiveBlocks,       ///< result address, kernel, threads, dynamic bytes

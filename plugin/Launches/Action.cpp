@@ -1,0 +1,108 @@
+//===- Action.cpp - Clang AST to launch program ---------------------------===//
+
+#include "Launches/Action.h"
+#include "Launches/DeviceCodeHash.h"
+#include "Launches/ProgramBuilder.h"
+#include "Launches/UnseenLaunches.h"
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/Preprocessor.h"
+#include "clang/Serialization/ASTReader.h"
+
+using namespace clang;
+using namespace occupancy;
+
+namespace {
+class LaunchConsumer : public ASTConsumer {
+public:
+  LaunchConsumer(CompilerInstance &Compiler, LoweringOptions Options,
+                 const std::vector<ParseError> *Errors,
+                 std::function<void(Program)> Done)
+      : Compiler(Compiler), Options(std::move(Options)), Errors(Errors),
+        Done(std::move(Done)) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef Group) override {
+    llvm::append_range(TopLevel, Group);
+    return true;
+  }
+
+  bool shouldSkipFunctionBody(Decl *D) override {
+    return Options.SkipDeviceBodies && canSkipBody(*D);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override;
+
+private:
+  std::vector<FileEntryRef> projectFiles() const;
+
+  CompilerInstance &Compiler;
+  LoweringOptions Options;
+  const std::vector<ParseError> *Errors;
+  std::function<void(Program)> Done;
+  std::vector<Decl *> TopLevel;
+};
+} // namespace
+
+bool occupancy::canSkipBody(const Decl &D) {
+  const FunctionDecl *Function = D.getAsFunction();
+  return Function && isDeviceOnly(*Function);
+}
+
+/// The files outside system headers, precompiled or not, sorted by name.
+std::vector<FileEntryRef> LaunchConsumer::projectFiles() const {
+  const SourceManager &Sources = Compiler.getSourceManager();
+  llvm::SetVector<FileEntryRef> Files;
+  for (unsigned I = 0; I != Sources.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+    if (Entry.isFile() && !isSystem(Entry.getFile().getFileCharacteristic()))
+      if (auto File = Entry.getFile().getContentCache().OrigEntry)
+        Files.insert(*File);
+  }
+  if (IntrusiveRefCntPtr<ASTReader> Reader = Compiler.getASTReader())
+    for (serialization::ModuleFile &Module : Reader->getModuleManager())
+      Reader->visitInputFiles(
+          Module, /*IncludeSystem=*/false, /*Complain=*/false,
+          [&](const serialization::InputFile &Input, bool) {
+            if (auto File = Input.getFile())
+              Files.insert(*File);
+          });
+  std::vector<FileEntryRef> Sorted(Files.begin(), Files.end());
+  llvm::sort(Sorted, [](FileEntryRef A, FileEntryRef B) {
+    return A.getName() < B.getName();
+  });
+  return Sorted;
+}
+
+void LaunchConsumer::HandleTranslationUnit(ASTContext &Context) {
+  Program Out;
+  PlaceTable Places(Context, Out);
+  std::vector<FileEntryRef> Files = projectFiles();
+  for (FileEntryRef File : Files)
+    Places.addFile(File, /*IsThirdParty=*/false);
+
+  bool StandsInForNvcc =
+      Compiler.getPreprocessor().isMacroDefined("__CUDACC_VER_MAJOR__");
+  Doubt Doubts(Context.getSourceManager(),
+               StandsInForNvcc ? Files : ArrayRef<FileEntryRef>());
+  if (Errors && !Errors->empty()) {
+    for (const ParseError &Error : *Errors)
+      if (Error.Where.isValid())
+        Doubts.addError(Error.Where);
+    if (!Options.TolerateErrors ||
+        Compiler.getDiagnostics().hasFatalErrorOccurred())
+      Doubts.doubtEverything();
+  }
+
+  Survey Facts(TopLevel);
+  ProgramBuilder(Context, Options, Facts, Doubts, Places, Out).build();
+  listUnseenLaunches(Context, Facts, Doubts, Places, Out);
+  Out.DeviceCodeHash = hashDeviceCode(Context, Facts, Files);
+  Done(std::move(Out));
+}
+
+std::unique_ptr<ASTConsumer> occupancy::createLaunchConsumer(
+    CompilerInstance &Compiler, LoweringOptions Options,
+    const std::vector<ParseError> *Errors, std::function<void(Program)> Done) {
+  return std::make_unique<LaunchConsumer>(Compiler, std::move(Options), Errors,
+                                          std::move(Done));
+}

@@ -1,0 +1,24 @@
+//===- CalleeKinds.h - What to assume about a called function ---*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_LAUNCHES_CALLEEKINDS_H
+#define OCCUPANCY_GUARD_LAUNCHES_CALLEEKINDS_H
+
+#include "Record/Program.h"
+#include "clang/AST/Decl.h"
+
+namespace occupancy {
+
+/// Whether the body of \p Callee can compute a size in a way worth following.
+/// Of the standard library, only the value-like parts can.
+bool isWorthFollowing(const clang::FunctionDecl &Callee);
+
+/// Sets the fields of \p Out that describe a call that is not followed.
+void describeUnfollowedCall(const clang::FunctionDecl &Callee, Function &Out);
+
+/// FromDevice if the name of \p D suggests a property of the device, such as
+/// `cc` or `max_smem`. A guess, which can only turn an error into a warning.
+uint8_t sourcesSuggestedByName(const clang::NamedDecl &D);
+
+} // namespace occupancy
+
+#endif

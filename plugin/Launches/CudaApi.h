@@ -1,0 +1,41 @@
+//===- CudaApi.h - The CUDA calls that launches depend on -------*- C++ -*-===//
+//
+// One table row per function. A row says where the call keeps each operand of
+// its instruction.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_LAUNCHES_CUDAAPI_H
+#define OCCUPANCY_GUARD_LAUNCHES_CUDAAPI_H
+
+#include "Record/Program.h"
+
+namespace clang {
+class FunctionDecl;
+} // namespace clang
+
+namespace occupancy {
+
+struct ApiCall {
+  llvm::StringLiteral Name;
+  /// Empty for a launch.
+  std::optional<RuntimeFunction> Function;
+  /// For a launch: the kernel, grid, block, shared bytes, whether it is
+  /// cooperative, its attributes and their count. Otherwise the operands of
+  /// Function. Each is one of
+  ///   "2"       argument 2;
+  ///   "0.name"  that field of what argument 0 points to;
+  ///   "1,2,3"   the three axes of a grid or block, each in a form above;
+  ///   "=1"      that constant; an empty string is "=0";
+  ///   "?"       something not understood.
+  std::array<llvm::StringRef, 7> Operands;
+};
+
+const ApiCall *findApiCall(const clang::FunctionDecl &Callee);
+
+/// Whether a CUDA library, rather than the project, provides \p Callee.
+bool isCudaLibraryFunction(const clang::FunctionDecl &Callee);
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,17 @@
+//===- DeviceCodeHash.h - Telling edits of device code from others -*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_LAUNCHES_DEVICECODEHASH_H
+#define OCCUPANCY_GUARD_LAUNCHES_DEVICECODEHASH_H
+
+#include "Launches/Survey.h"
+
+namespace occupancy {
+
+/// Program::DeviceCodeHash. Files that hold a launch count token by token,
+/// without comments and host function bodies; other project files count whole.
+uint64_t hashDeviceCode(clang::ASTContext &Context, const Survey &Facts,
+                        llvm::ArrayRef<clang::FileEntryRef> ProjectFiles);
+
+} // namespace occupancy
+
+#endif

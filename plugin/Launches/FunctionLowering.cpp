@@ -1,0 +1,87 @@
+//===- FunctionLowering.cpp - Emitting instructions -----------------------===//
+
+#include "Launches/FunctionLowering.h"
+
+using namespace clang;
+using namespace occupancy;
+
+FunctionLowering::FunctionLowering(ProgramBuilder &Builder,
+                                   const ValueDecl &Definition, uint32_t Index,
+                                   Function &Out)
+    : Builder(Builder), Context(Builder.Context), Definition(Definition),
+      Index(Index), Out(Out) {}
+
+bool FunctionLowering::readsLocals(const Stmt &S) {
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&S))
+    return Lambda->capture_size() != 0;
+  if (const auto *Reference = dyn_cast<DeclRefExpr>(&S)) {
+    const auto *Variable = dyn_cast<VarDecl>(Reference->getDecl());
+    return isa<BindingDecl>(Reference->getDecl()) ||
+           (Variable && Variable->hasLocalStorage() &&
+            !Reference->isNonOdrUse());
+  }
+  return isa<CXXThisExpr>(S) ||
+         llvm::any_of(S.children(), [](const Stmt *Child) {
+           return Child && readsLocals(*Child);
+         });
+}
+
+void FunctionLowering::emitEffect(Instruction I) {
+  Out.Blocks[Current].Instructions.push_back(std::move(I));
+}
+
+Register FunctionLowering::emit(Instruction I) {
+  Register Result = I.Result = Out.NumRegisters++;
+  emitEffect(std::move(I));
+  return Result;
+}
+
+void FunctionLowering::emitCopy(Register To, Register From) {
+  emitEffect({.Op = Opcode::Copy, .Result = To, .Operands = {From}});
+}
+
+Register FunctionLowering::constant(int64_t Value, IntType Type) {
+  return emit({.Op = Opcode::Constant, .Type = Type, .Immediate = Value});
+}
+
+Register FunctionLowering::unknown(IntType Type, uint8_t Sources,
+                                   Registers DerivedFrom) {
+  return emit({.Op = Opcode::Unknown,
+               .Type = Type,
+               .Operands = std::move(DerivedFrom),
+               .Immediate = Sources});
+}
+
+Register FunctionLowering::offset(Register Address, int64_t Bytes) {
+  return emit({.Op = Opcode::Offset, .Operands = {Address}, .Immediate = Bytes});
+}
+
+Register FunctionLowering::loadAt(Register Address, IntType Type,
+                                  uint8_t Sources) {
+  return emit({.Op = Opcode::Load,
+               .Type = Type,
+               .Operands = {Address},
+               .Immediate = Sources});
+}
+
+IntType FunctionLowering::typeOf(QualType Type) const {
+  if (Type->isBooleanType())
+    return BoolType;
+  if (Type->isIncompleteType() ||
+      !(Type->isIntegralOrEnumerationType() || Type->isRealFloatingType()))
+    return AddressType;
+  return {uint8_t(std::min<uint64_t>(Context.getTypeSize(Type), 64)),
+          Type->isSignedIntegerOrEnumerationType()};
+}
+
+uint64_t FunctionLowering::sizeOf(QualType Type) const {
+  if (Type->isIncompleteType() || Type->isFunctionType() ||
+      Type->isDependentType() || !Type->isConstantSizeType())
+    return 0;
+  // Tail padding may hold the members of a derived class.
+  return Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
+}
+
+bool FunctionLowering::livesInMemory(QualType Type) {
+  return Type->isRecordType() || Type->isArrayType();
+}

@@ -1,0 +1,141 @@
+//===- FunctionLowering.h - One function's CFG to the launch program -*- C++ -*-===//
+//
+// Every expression lowers to one register: a scalar's value, or the address of
+// an lvalue or of a temporary struct or array. Whatever is not understood
+// becomes an unknown value, and the addresses that it was given escape.
+//
+// The members are defined in the Lower*.cpp files, by subject.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_LAUNCHES_FUNCTIONLOWERING_H
+#define OCCUPANCY_GUARD_LAUNCHES_FUNCTIONLOWERING_H
+
+#include "Launches/CudaApi.h"
+#include "Launches/ProgramBuilder.h"
+#include "clang/AST/ParentMap.h"
+#include "clang/Analysis/CFG.h"
+
+namespace occupancy {
+
+class FunctionLowering {
+public:
+  /// \p Definition is a function, or a global whose initializer becomes one.
+  FunctionLowering(ProgramBuilder &Builder, const clang::ValueDecl &Definition,
+                   uint32_t Index, Function &Out);
+  void run();
+
+  /// Whether \p S reads a variable of the function around it.
+  static bool readsLocals(const clang::Stmt &S);
+
+private:
+  using Expr = clang::Expr;
+  using QualType = clang::QualType;
+  using Registers = llvm::SmallVector<Register, 2>;
+
+  // LowerControlFlow.cpp
+  void lowerParameters();
+  void lowerBlock(const clang::CFGBlock &Source);
+  void lowerElement(const clang::CFGElement &Element);
+  void lowerStatement(const clang::Stmt &S);
+  void lowerTerminator(const clang::CFGBlock &Source);
+  void lowerSwitch(const clang::CFGBlock &Source, const clang::SwitchStmt &S);
+  void lowerDispatch(const clang::CFGBlock &Source, const clang::CXXTryStmt &S);
+  void lowerEdge(const clang::CFGBlock &From, const clang::CFGBlock *To,
+                 std::optional<bool> Taken = std::nullopt);
+  uint32_t handlerOf(const clang::Stmt &S) const;
+  const clang::Stmt &statementOf(const clang::Stmt &S) const;
+  uint32_t newBlock();
+  void finish(Block::Exit Terminator, Register Operand = NoIndex,
+              llvm::ArrayRef<uint32_t> Successors = {});
+  /// Continues in the arm for true, and returns the arm for false.
+  uint32_t branch(Register Condition);
+
+  // LowerExpressions.cpp
+  Register value(const Expr *E);
+  Register lowerExpression(const Expr &E);
+  Register lowerCast(const clang::CastExpr &E);
+  Register lowerUnary(const clang::UnaryOperator &E);
+  Register lowerBinary(const clang::BinaryOperator &E);
+  Register lowerOperator(clang::BinaryOperatorKind Kind, Register A,
+                         QualType AType, Register B, QualType BType,
+                         QualType ResultType);
+  std::optional<Register> tryConstant(const Expr &E);
+  Register convert(Register Value, QualType From, QualType To);
+  Register notUnderstood(const Expr &E);
+
+  // LowerObjects.cpp
+  Register lowerReference(const clang::ValueDecl &D, const Expr &E);
+  Register lowerMember(const clang::MemberExpr &E);
+  std::optional<Register> lowerDeviceProperty(const Expr &E);
+  Register lowerAggregate(const Expr &E, llvm::ArrayRef<Expr *> Elements);
+  Register lowerLambda(const clang::LambdaExpr &E);
+  Register lowerNew(const clang::CXXNewExpr &E);
+  void lowerDeclaration(const clang::VarDecl &D);
+  void lowerMemberInitializer(const clang::CXXCtorInitializer &Initializer);
+  void initialize(Register Address, QualType Type, const Expr &Init,
+                  uint32_t Place = NoIndex);
+  Register load(const Expr &LValue);
+  void assign(const Expr &LValue, Register Value);
+  Register fieldAddress(Register Object, const clang::FieldDecl &Field);
+  Register localAddress(const clang::ValueDecl &D);
+  Register temporary();
+  Register temporaryHolding(Register Value, IntType Type);
+
+  // LowerCalls.cpp
+  Register lowerCall(const clang::CallExpr &E);
+  std::optional<Register> lowerKnownCall(const clang::CallExpr &E,
+                                         const clang::FunctionDecl &Callee);
+  Register lowerConstruction(const clang::CXXConstructExpr &E);
+  Register emitCall(const Expr &E, const clang::FunctionDecl *Callee,
+                    Register Target, Register Object, bool ObjectIsConst,
+                    llvm::ArrayRef<const Expr *> Arguments);
+
+  // LowerLaunches.cpp
+  Register lowerChevrons(const clang::CUDAKernelCallExpr &E);
+  Register lowerApiCall(const clang::CallExpr &E, const ApiCall &Api);
+  void appendApiOperand(const clang::CallExpr &E, llvm::StringRef Spec,
+                        Registers &Operands);
+  uint32_t siteOf(const clang::CallExpr &E);
+
+  // FunctionLowering.cpp
+  Register emit(Instruction I);
+  void emitEffect(Instruction I);
+  void emitCopy(Register To, Register From);
+  Register constant(int64_t Value, IntType Type);
+  Register unknown(IntType Type, uint8_t Sources, Registers DerivedFrom = {});
+  Register offset(Register Address, int64_t Bytes);
+  Register loadAt(Register Address, IntType Type, uint8_t Sources = FromStatus);
+  IntType typeOf(QualType Type) const;
+  uint64_t sizeOf(QualType Type) const;
+  static bool livesInMemory(QualType Type);
+
+  ProgramBuilder &Builder;
+  clang::ASTContext &Context;
+  const clang::ValueDecl &Definition;
+  uint32_t Index;
+  Function &Out;
+
+  std::unique_ptr<clang::ParentMap> Parents;
+  uint32_t Current = 0;
+  Register This = NoIndex, ResultAddress = NoIndex, ResultValue = NoIndex;
+  /// The expressions lowered so far, with the CFG block that holds each.
+  llvm::DenseMap<const Expr *, std::pair<Register, const clang::CFGBlock *>>
+      Values;
+  const clang::CFGBlock *CurrentSource = nullptr;
+  /// Where the arms of ?:, && and || leave their value.
+  llvm::DenseMap<const Expr *, Register> Confluences;
+  llvm::DenseMap<const clang::Stmt *, uint32_t> Dispatchers;
+  llvm::DenseMap<const clang::Decl *, uint32_t> Locals;
+  /// Struct parameters, which arrive as addresses.
+  llvm::DenseMap<const clang::Decl *, Register> PassedObjects;
+  llvm::DenseMap<const clang::ValueDecl *, clang::FieldDecl *> Captures;
+  clang::FieldDecl *CapturedThis = nullptr;
+  llvm::DenseMap<const clang::CallExpr *, uint32_t> Sites;
+  uint32_t NumLocals = 0;
+  llvm::SmallVector<uint32_t> StatementTemporaries;
+};
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,187 @@
+//===- LowerCalls.cpp - Calls and constructors ----------------------------===//
+
+#include "Launches/FunctionLowering.h"
+#include "clang/Basic/Builtins.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace occupancy;
+
+static bool pointsToConst(const Expr &Argument) {
+  QualType Type = Argument.getType();
+  if (!Argument.isGLValue())
+    Type = Type->isPointerType() ? Type->getPointeeType() : QualType();
+  const auto *Record = Type.isNull() ? nullptr : Type->getAsCXXRecordDecl();
+  return !Type.isNull() && Type.isConstQualified() &&
+         !(Record && Record->hasDefinition() && Record->hasMutableFields());
+}
+
+/// Calls \p Callee, or else the function that \p Target points to.
+Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
+                                    Register Target, Register Object,
+                                    bool ObjectIsConst,
+                                    ArrayRef<const Expr *> Arguments) {
+  Instruction Call{.Op = Callee ? Opcode::Call : Opcode::CallIndirect,
+                   .Type = E.isGLValue() ? AddressType : typeOf(E.getType())};
+  auto Pass = [&](Register Argument, bool IsConst) {
+    if (IsConst && Call.Operands.size() < 64)
+      Call.Size |= uint64_t(1) << Call.Operands.size();
+    Call.Operands.push_back(Argument);
+  };
+  Register Returned = NoIndex;
+  if (!Callee)
+    Pass(Target, true);
+  if (E.isPRValue() && livesInMemory(E.getType()) && isa<CallExpr>(E))
+    Pass(Returned = temporary(), false);
+  if (Object != NoIndex)
+    Pass(Object, ObjectIsConst);
+  for (const Expr *Argument : Arguments)
+    Pass(value(Argument), pointsToConst(*Argument));
+
+  if (Callee)
+    Call.Immediate = Builder.function(*Callee);
+  // The callee may be in another file, and launch there.
+  bool MayLaunch = !Callee || Builder.Facts.matters(definitionOf(*Callee)) ||
+                   !Builder.Out.Functions[Call.Immediate].Symbol.empty();
+  Call.Place =
+      MayLaunch
+          ? Builder.Places.placeWithComments(E, statementOf(E), Definition)
+          : Builder.Places.ownPlace(E.getBeginLoc());
+  Register Result = emit(std::move(Call));
+  return Returned == NoIndex ? Result : Returned;
+}
+
+std::optional<Register>
+FunctionLowering::lowerKnownCall(const CallExpr &E,
+                                 const FunctionDecl &Callee) {
+  if (const ApiCall *Api = findApiCall(Callee))
+    return lowerApiCall(E, *Api);
+  if (std::optional<unsigned> Property = Builder.declaredProperty(Callee);
+      Property && E.isPRValue())
+    return emit({.Op = Opcode::DeviceProperty,
+                 .Type = typeOf(E.getType()),
+                 .Immediate = *Property,
+                 .Place = Builder.Places.ownPlace(E.getBeginLoc())});
+  if (Callee.isConstexpr() || Callee.getBuiltinID())
+    if (std::optional<Register> Folded = tryConstant(E))
+      return Folded;
+
+  switch (Callee.getBuiltinID()) {
+  case Builtin::BI__builtin_expect:
+  case Builtin::BI__builtin_expect_with_probability:
+  case Builtin::BI__builtin_addressof:
+  case Builtin::BI__builtin_launder:
+  case Builtin::BIaddressof:
+  case Builtin::BI__addressof:
+  case Builtin::BIas_const:
+  case Builtin::BIforward:
+  case Builtin::BImove:
+    return value(E.getArg(0));
+  case Builtin::BImemset:
+  case Builtin::BImemcpy: {
+    Expr::EvalResult Bytes, Fill;
+    bool IsCopy = Callee.getBuiltinID() == Builtin::BImemcpy;
+    if (!E.getArg(2)->EvaluateAsInt(Bytes, Context) ||
+        (!IsCopy && !(E.getArg(1)->EvaluateAsInt(Fill, Context) &&
+                      Fill.Val.getInt() == 0)))
+      return std::nullopt;
+    emitEffect({.Op = IsCopy ? Opcode::CopyBytes : Opcode::ZeroBytes,
+                .Operands = {value(E.getArg(0)), value(E.getArg(1))},
+                .Size = Bytes.Val.getInt().getZExtValue()});
+    return value(E.getArg(0));
+  }
+  }
+
+  // One instruction, where following the body would split the path.
+  StringRef Name = Callee.getIdentifier() ? Callee.getName() : "";
+  if ((Name != "min" && Name != "max") || E.getNumArgs() != 2 ||
+      isa<CXXMethodDecl>(Callee) || !E.getType()->isIntegerType() ||
+      !Context.getSourceManager().isInSystemHeader(Callee.getLocation()))
+    return std::nullopt;
+  IntType Type = typeOf(E.getType());
+  auto Operand = [&](const Expr *Argument) {
+    return convert(Argument->isGLValue() ? load(*Argument) : value(Argument),
+                   Argument->getType(), E.getType());
+  };
+  Register Result =
+      emit({.Op = Name == "min" ? Opcode::Min : Opcode::Max,
+            .Type = Type,
+            .Operands = {Operand(E.getArg(0)), Operand(E.getArg(1))}});
+  return E.isGLValue() ? temporaryHolding(Result, Type) : Result;
+}
+
+Register FunctionLowering::lowerCall(const CallExpr &E) {
+  if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E))
+    return lowerChevrons(*Launch);
+  const FunctionDecl *Callee = E.getDirectCallee();
+  // The configuration of a <<<>>> launch, which lowerChevrons() reads.
+  if (Callee && Context.getcudaConfigureCallDecl() &&
+      Callee->getCanonicalDecl() ==
+          Context.getcudaConfigureCallDecl()->getCanonicalDecl())
+    return constant(0, Int32Type);
+  if (std::optional<Register> Known =
+          Callee ? lowerKnownCall(E, *Callee) : std::nullopt)
+    return *Known;
+
+  ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const Expr *Object = nullptr;
+  if (const auto *MemberCall = dyn_cast<CXXMemberCallExpr>(&E))
+    Object = MemberCall->getImplicitObjectArgument();
+  else if (Method && isa<CXXOperatorCallExpr>(E) &&
+           !Method->isExplicitObjectMemberFunction())
+    Object = Arguments.consume_front();
+  if (Method && Method->isStatic())
+    Object = nullptr;
+
+  if (Method && Object && Method->isTrivial() && Arguments.size() == 1) {
+    if (!Method->getParent()->isEmpty())
+      emitEffect({.Op = Opcode::CopyBytes,
+                  .Operands = {value(Object), value(Arguments[0])},
+                  .Size = sizeOf(Arguments[0]->getType()),
+                  .Place = Builder.Places.ownPlace(E.getBeginLoc())});
+    return value(Object);
+  }
+
+  Register Target = Callee ? NoIndex : value(E.getCallee());
+  const auto *Member = dyn_cast<MemberExpr>(E.getCallee()->IgnoreParens());
+  if (Method && Object && Method->isVirtual() &&
+      !(Member && Member->hasQualifier())) {
+    Callee = Method->getDevirtualizedMethod(Object, /*IsAppleKext=*/false);
+    // An override in another class may need an adjusted `this`.
+    if (Callee != Method) {
+      Callee = nullptr;
+      Target = unknown(AddressType, Builder.suggestedSources(*Method));
+    }
+  }
+  return emitCall(E, Callee, Target, Object ? value(Object) : NoIndex,
+                  Object && pointsToConst(*Object), Arguments);
+}
+
+Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
+  const CXXConstructorDecl *Constructor = E.getConstructor();
+  ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
+  Register Object = temporary();
+  uint64_t Size = sizeOf(E.getType());
+  if (E.requiresZeroInitialization())
+    emitEffect({.Op = Opcode::ZeroBytes, .Operands = {Object}, .Size = Size});
+
+  if (Constructor->isTrivial()) {
+    if (!Arguments.empty() && !Constructor->getParent()->isEmpty())
+      emitEffect({.Op = Opcode::CopyBytes,
+                  .Operands = {Object, value(Arguments[0])},
+                  .Size = Size});
+  } else if (E.getType()->isArrayType()) {
+    emitEffect({.Op = Opcode::Clobber,
+                .Operands = {Object},
+                .Immediate = FromImprecision});
+  } else if (Arguments.size() == 3 &&
+             Constructor->getParent()->getName() == "dim3") {
+    // By far the commonest call on the way to a launch.
+    for (auto [Axis, Argument] : llvm::enumerate(Arguments))
+      initialize(offset(Object, 4 * Axis), Argument->getType(), *Argument);
+  } else {
+    emitCall(E, Constructor, NoIndex, Object, false, Arguments);
+  }
+  return Object;
+}

@@ -1,0 +1,347 @@
+//===- LowerControlFlow.cpp - Blocks, branches and exceptions -------------===//
+
+#include "Launches/FunctionLowering.h"
+#include "Launches/Simplify.h"
+#include "clang/AST/StmtCXX.h"
+#include "llvm/ADT/PostOrderIterator.h"
+
+using namespace clang;
+using namespace occupancy;
+
+/// Block 0 takes the parameters; Clang's blocks follow.
+static uint32_t indexOf(const CFGBlock &Source) {
+  return Source.getBlockID() + 1;
+}
+
+/// The blocks that can run, each after those that compute its operands.
+static std::vector<const CFGBlock *> reachableBlocks(const CFG &Graph) {
+  std::vector<const CFGBlock *> Order;
+  // A pruned edge leads to null, which must not be visited.
+  llvm::SmallPtrSet<const CFGBlock *, 32> Visited = {nullptr};
+  auto AppendFrom = [&](const CFGBlock *Start) {
+    size_t First = Order.size();
+    llvm::append_range(Order, llvm::post_order_ext(Start, Visited));
+    std::reverse(Order.begin() + First, Order.end());
+  };
+  AppendFrom(&Graph.getEntry());
+  llvm::for_each(Graph.try_blocks(), AppendFrom);
+  return Order;
+}
+
+void FunctionLowering::run() {
+  const auto *Variable = dyn_cast<VarDecl>(&Definition);
+  auto *Body =
+      Variable ? const_cast<Expr *>(Variable->getInit()) : Definition.getBody();
+  CFG::BuildOptions Options;
+  Options.setAllAlwaysAdd();
+  Options.AddInitializers = Options.AddImplicitDtors = true;
+  Options.AddLifetime = Options.AddCXXDefaultInitExprInCtors = true;
+  std::unique_ptr<CFG> Graph =
+      CFG::buildCFG(&Definition, Body, &Context, Options);
+  Parents = std::make_unique<ParentMap>(Body);
+
+  if (Graph) {
+    Out.Blocks.resize(Graph->getNumBlockIDs() + 1);
+    for (const CFGBlock *Dispatch : Graph->try_blocks())
+      if (const Stmt *Try = Dispatch->getTerminatorStmt())
+        Dispatchers[cast<CXXTryStmt>(Try)->getTryBlock()] = indexOf(*Dispatch);
+    lowerParameters();
+    finish(Block::Exit::Jump, NoIndex, indexOf(Graph->getEntry()));
+    for (const CFGBlock *Source : reachableBlocks(*Graph))
+      if (Source != &Graph->getExit())
+        lowerBlock(*Source);
+
+    Current = indexOf(Graph->getExit());
+    if (Variable)
+      initialize(ResultAddress, Variable->getType(), *Variable->getInit(),
+                 Builder.Places.ownPlace(Variable->getLocation()));
+    finish(Block::Exit::Return, ResultValue);
+    simplify(Out);
+  }
+
+  // Launches in dead code, or in a body with no CFG, are listed all the same.
+  const auto *Facts = Builder.Facts.bodies().find(&Definition);
+  if (Facts != Builder.Facts.bodies().end())
+    for (const CallExpr *Launch : Facts->second.Launches)
+      siteOf(*Launch);
+}
+
+void FunctionLowering::lowerParameters() {
+  auto Add = [&](IntType Type, const NamedDecl *Named = nullptr) {
+    Parameter &P = Out.Parameters.emplace_back(Parameter{Type});
+    if (Named) {
+      P.Sources |= Builder.suggestedSources(*Named);
+      P.Place = Builder.Places.ownPlace(Named->getLocation());
+    }
+    return Out.NumRegisters++;
+  };
+  const auto *D = dyn_cast<FunctionDecl>(&Definition);
+  if (!D || livesInMemory(D->getReturnType()))
+    ResultAddress = Add(AddressType);
+  if (!D)
+    return;
+  const auto *Method = dyn_cast<CXXMethodDecl>(D);
+  if (Method && Method->isImplicitObjectMemberFunction()) {
+    This = Add(AddressType);
+    if (Method->getParent()->isLambda())
+      Method->getParent()->getCaptureFields(Captures, CapturedThis);
+  }
+
+  Registers Arrived;
+  for (const ParmVarDecl *P : D->parameters())
+    Arrived.push_back(Add(typeOf(P->getType()), P));
+  for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {
+    if (livesInMemory(P->getType()))
+      PassedObjects[P] = Value;
+    else
+      emitEffect({.Op = Opcode::Store,
+                  .Type = typeOf(P->getType()),
+                  .Operands = {localAddress(*P), Value}});
+  }
+  if (ResultAddress == NoIndex && !D->getReturnType()->isVoidType())
+    ResultValue = unknown(typeOf(D->getReturnType()), FromImprecision);
+}
+
+uint32_t FunctionLowering::newBlock() {
+  uint32_t Handler = Out.Blocks[Current].Handler;
+  Out.Blocks.emplace_back().Handler = Handler;
+  return Out.Blocks.size() - 1;
+}
+
+void FunctionLowering::finish(Block::Exit Terminator, Register Operand,
+                              ArrayRef<uint32_t> Successors) {
+  Block &B = Out.Blocks[Current];
+  B.Terminator = Terminator;
+  B.Operand = Operand;
+  B.Successors.assign(Successors);
+}
+
+uint32_t FunctionLowering::branch(Register Condition) {
+  uint32_t Then = newBlock(), Else = newBlock();
+  finish(Block::Exit::Branch, Condition, {Then, Else});
+  Current = Then;
+  return Else;
+}
+
+uint32_t FunctionLowering::handlerOf(const Stmt &S) const {
+  if (!Dispatchers.empty())
+    for (const Stmt *Around = &S; Around; Around = Parents->getParent(Around))
+      if (auto Found = Dispatchers.find(Around); Found != Dispatchers.end())
+        return Found->second;
+  return NoIndex;
+}
+
+const Stmt &FunctionLowering::statementOf(const Stmt &S) const {
+  const Stmt *Parent = Parents->getParent(&S);
+  return isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(Parent)
+             ? statementOf(*Parent)
+             : S;
+}
+
+void FunctionLowering::lowerBlock(const CFGBlock &Source) {
+  Current = indexOf(Source);
+  CurrentSource = &Source;
+  for (const CFGElement &Element : Source)
+    lowerElement(Element);
+  lowerTerminator(Source);
+}
+
+void FunctionLowering::lowerElement(const CFGElement &Element) {
+  if (auto Statement = Element.getAs<CFGStmt>()) {
+    lowerStatement(*Statement->getStmt());
+  } else if (auto Initializer = Element.getAs<CFGInitializer>()) {
+    lowerMemberInitializer(*Initializer->getInitializer());
+  } else if (auto End = Element.getAs<CFGLifetimeEnds>()) {
+    if (auto Local = Locals.find(End->getVarDecl()); Local != Locals.end())
+      emitEffect({.Op = Opcode::Release, .Immediate = Local->second});
+  } else if (auto Destruction = Element.getAs<CFGAutomaticObjDtor>()) {
+    // The standard library's destructors release; they compute nothing.
+    const VarDecl *Object = Destruction->getVarDecl();
+    const auto *Record = Object->getType()->getAsCXXRecordDecl();
+    if (Record && !Record->isInStdNamespace() && Record->getDestructor())
+      emitEffect({.Op = Opcode::Call,
+                  .Operands = {PassedObjects.count(Object)
+                                   ? PassedObjects[Object]
+                                   : localAddress(*Object)},
+                  .Immediate = Builder.function(*Record->getDestructor()),
+                  .Place = Builder.Places.place(Object->getLocation())});
+  }
+}
+
+void FunctionLowering::lowerStatement(const Stmt &S) {
+  if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr>(S) &&
+      handlerOf(S) != Out.Blocks[Current].Handler) {
+    uint32_t Next = newBlock();
+    finish(Block::Exit::Jump, NoIndex, Next);
+    Out.Blocks[Current = Next].Handler = handlerOf(S);
+  }
+
+  if (const auto *E = dyn_cast<Expr>(&S)) {
+    Register Result = lowerExpression(*E);
+    Values[E] = {Result, CurrentSource};
+  } else if (const auto *Declarations = dyn_cast<DeclStmt>(&S)) {
+    for (const Decl *D : Declarations->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        lowerDeclaration(*Variable);
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
+    const Expr *Result = Return->getRetValue();
+    if (Result && ResultAddress != NoIndex)
+      initialize(ResultAddress, Result->getType(), *Result,
+                 Builder.Places.ownPlace(Result->getBeginLoc()));
+    else if (Result && ResultValue != NoIndex)
+      emitEffect({.Op = Opcode::Copy,
+                  .Result = ResultValue,
+                  .Operands = {value(Result)},
+                  .Place = Builder.Places.ownPlace(Result->getBeginLoc())});
+  } else if (const auto *Assembly = dyn_cast<AsmStmt>(&S)) {
+    for (const Expr *Output : Assembly->outputs())
+      emitEffect({.Op = Opcode::Clobber,
+                  .Operands = {value(Output)},
+                  .Immediate = FromImprecision});
+  }
+
+  // Dead temporaries would keep paths apart that differ in nothing else.
+  const Stmt *Parent =
+      Parents->getParentIgnoreParenImpCasts(const_cast<Stmt *>(&S));
+  if (isa_and_nonnull<ExprWithCleanups>(Parent))
+    Parent = Parents->getParent(Parent);
+  if (isa_and_nonnull<CompoundStmt, SwitchCase>(Parent) &&
+      !isa_and_nonnull<StmtExpr>(Parents->getParent(Parent)) &&
+      !(isa<Expr>(S) && Parents->isConsumedExpr(cast<Expr>(&S)))) {
+    for (uint32_t Local : StatementTemporaries)
+      emitEffect({.Op = Opcode::Release, .Immediate = Local});
+    StatementTemporaries.clear();
+  }
+}
+
+static const Expr *lastExpression(const CFGBlock &Source) {
+  for (const CFGElement &Element : llvm::reverse(Source))
+    if (auto Statement = Element.getAs<CFGStmt>())
+      return dyn_cast<Expr>(Statement->getStmt());
+  return nullptr;
+}
+
+/// The ?:, && or || whose arms meet at the start of \p Source.
+static const Expr *confluenceAt(const CFGBlock &Source) {
+  auto First = Source.empty() ? std::nullopt : Source[0].getAs<CFGStmt>();
+  const Stmt *S = First ? First->getStmt() : nullptr;
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(S);
+  return isa_and_nonnull<AbstractConditionalOperator>(S) ||
+                 (Binary && Binary->isLogicalOp())
+             ? cast<Expr>(S)
+             : nullptr;
+}
+
+void FunctionLowering::lowerEdge(const CFGBlock &From, const CFGBlock *To,
+                                 std::optional<bool> Taken) {
+  if (!To)
+    return finish(Block::Exit::Abort);
+  if (const Expr *Meeting = confluenceAt(*To)) {
+    const auto *Choice = dyn_cast<AbstractConditionalOperator>(Meeting);
+    Register Arriving = NoIndex;
+    if (Choice) {
+      for (const Expr *Arm : {Choice->getTrueExpr(), Choice->getFalseExpr()})
+        if (Values.lookup(Arm->IgnoreParens()).second == &From)
+          Arriving = value(Arm);
+    } else if (Taken) {
+      Arriving = constant(*Taken, BoolType);
+    } else if (const Expr *Last = lastExpression(From)) {
+      Arriving = value(Last);
+    }
+    if (Arriving == NoIndex)
+      Arriving = notUnderstood(*Meeting);
+    auto [Entry, IsNew] = Confluences.try_emplace(Meeting, Out.NumRegisters);
+    Out.NumRegisters += IsNew;
+    emitCopy(Entry->second, Arriving);
+  }
+  finish(Block::Exit::Jump, NoIndex, indexOf(*To));
+}
+
+void FunctionLowering::lowerSwitch(const CFGBlock &Source,
+                                   const SwitchStmt &S) {
+  Register Value = value(S.getCond());
+  IntType Type = typeOf(S.getCond()->getType());
+  auto Compare = [&](Opcode Op, const Expr *Label, bool LabelFirst = false) {
+    Registers Operands = {
+        Value, constant(Label->EvaluateKnownConstInt(Context).getExtValue(),
+                        Type)};
+    if (LabelFirst)
+      std::swap(Operands[0], Operands[1]);
+    return emit({.Op = Op, .Type = BoolType, .Operands = Operands});
+  };
+  // The last successor is the default, or what follows the switch.
+  for (const CFGBlock *Target : llvm::drop_end(Source.succs())) {
+    const auto *Case =
+        Target ? dyn_cast_or_null<CaseStmt>(Target->getLabel()) : nullptr;
+    if (!Case || Case->getLHS()->containsErrors())
+      continue;
+    Register Matches = Compare(Opcode::Equal, Case->getLHS());
+    if (const Expr *High = Case->getRHS()) {
+      Register Outside =
+          emit({.Op = Opcode::Or,
+                .Type = BoolType,
+                .Operands = {Compare(Opcode::Less, Case->getLHS()),
+                             Compare(Opcode::Less, High, true)}});
+      Matches = emit({.Op = Opcode::Equal,
+                      .Type = BoolType,
+                      .Operands = {Outside, constant(0, BoolType)}});
+    }
+    Out.Blocks[Current].Place = Builder.Places.place(S.getBeginLoc());
+    uint32_t Else = branch(Matches);
+    lowerEdge(Source, Target);
+    Current = Else;
+  }
+  lowerEdge(Source, *Source.succ_rbegin());
+}
+
+void FunctionLowering::lowerDispatch(const CFGBlock &Source,
+                                     const CXXTryStmt &S) {
+  Out.Blocks[Current].Handler = handlerOf(S);
+  for (const CFGBlock *Target : Source.succs()) {
+    const auto *Catch =
+        Target ? dyn_cast_or_null<CXXCatchStmt>(Target->getLabel()) : nullptr;
+    if (!Catch)
+      continue;
+    if (!Catch->getExceptionDecl())
+      return lowerEdge(Source, Target);
+    uint32_t Else = branch(unknown(BoolType, FromStatus));
+    lowerEdge(Source, Target);
+    Current = Else;
+  }
+  finish(Block::Exit::Throw);
+}
+
+void FunctionLowering::lowerTerminator(const CFGBlock &Source) {
+  const Stmt *Terminator = Source.getTerminatorStmt();
+  const Expr *Last = lastExpression(Source);
+  if (isa_and_nonnull<CXXThrowExpr>(Last))
+    return finish(Block::Exit::Throw);
+  if (Source.hasNoReturnElement() || Source.succ_empty())
+    return finish(Block::Exit::Abort);
+  if (const auto *Switch = dyn_cast_or_null<SwitchStmt>(Terminator))
+    return lowerSwitch(Source, *Switch);
+  if (const auto *Try = dyn_cast_or_null<CXXTryStmt>(Terminator))
+    return lowerDispatch(Source, *Try);
+  if (Source.succ_size() == 1)
+    return lowerEdge(Source, *Source.succ_begin());
+
+  if (Source.succ_size() != 2 || !Terminator || isa<AsmStmt>(Terminator)) {
+    // A computed goto.
+    for (const CFGBlock *Target : Source.succs()) {
+      uint32_t Else = branch(unknown(BoolType, FromImprecision));
+      lowerEdge(Source, Target);
+      Current = Else;
+    }
+    return finish(Block::Exit::Abort);
+  }
+  const CFGBlock *Then = Source.succ_begin()[0], *Else = Source.succ_begin()[1];
+  if (!Then || !Else)
+    return lowerEdge(Source, Then ? Then : Else, Then != nullptr);
+  if (Last)
+    Out.Blocks[Current].Place = Builder.Places.place(Last->getBeginLoc());
+  uint32_t ElseArm =
+      branch(Last ? value(Last) : unknown(BoolType, FromImprecision));
+  lowerEdge(Source, Then, true);
+  Current = ElseArm;
+  lowerEdge(Source, Else, false);
+}

@@ -1,0 +1,106 @@
+//===- LowerLaunches.cpp - Launches and CUDA runtime calls ----------------===//
+
+#include "Launches/FunctionLowering.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+using namespace occupancy;
+
+/// The argument that an operand of an ApiCall is, or is a field of.
+static const Expr *argumentOf(const CallExpr &E, StringRef Spec) {
+  unsigned Position = 0;
+  if (Spec.consumeInteger(10, Position) || Position >= E.getNumArgs())
+    return nullptr;
+  return E.getArg(Position);
+}
+
+uint32_t FunctionLowering::siteOf(const CallExpr &E) {
+  auto [Entry, IsNew] = Sites.try_emplace(&E, Builder.Out.Sites.size());
+  if (!IsNew)
+    return Entry->second;
+
+  std::array<const Expr *, 4> Parts = {};
+  if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&E)) {
+    const CallExpr &Config = *Chevrons->getConfig();
+    Parts = {E.getCallee(), argumentOf(Config, "0"), argumentOf(Config, "1"),
+             argumentOf(Config, "2")};
+  } else {
+    for (auto [Part, Spec] :
+         llvm::zip(Parts, findApiCall(*E.getDirectCallee())->Operands))
+      Part = Spec.size() == 1 ? argumentOf(E, Spec) : nullptr;
+  }
+  auto SpanOf = [&](const Stmt *S) {
+    return S && !isa<CXXDefaultArgExpr>(S)
+               ? Builder.Places.span(S->getSourceRange(), E.getBeginLoc())
+               : Span();
+  };
+  const Stmt &Statement = statementOf(E);
+  bool InCompound =
+      isa_and_nonnull<CompoundStmt>(Parents->getParent(&Statement));
+
+  LaunchSite Site{.Owner = Index};
+  Site.Place = Builder.Places.placeWithComments(E, Statement, Definition);
+  Site.Text = {SpanOf(&E),       SpanOf(InCompound ? &Statement : nullptr),
+               SpanOf(Parts[0]), SpanOf(Parts[1]),
+               SpanOf(Parts[2]), SpanOf(Parts[3])};
+  const Decl *Named =
+      Parts[0] ? Parts[0]->IgnoreParenCasts()->getReferencedDeclOfCallee()
+               : nullptr;
+  if (Named && isKernel(*Named))
+    Site.NamedKernel = Builder.kernel(*cast<FunctionDecl>(Named));
+  Builder.Out.Sites.push_back(Site);
+  return Entry->second;
+}
+
+void FunctionLowering::appendApiOperand(const CallExpr &E, StringRef Spec,
+                                        Registers &Operands) {
+  const Expr *Argument = argumentOf(E, Spec);
+  if (!Argument) {
+    Operands.push_back(Spec.empty() || Spec.starts_with("=")
+                           ? constant(Spec == "=1", AddressType)
+                           : unknown(AddressType, FromImprecision));
+    return;
+  }
+  Register Value = value(Argument);
+  QualType Type = Argument->getType();
+  bool IsAddress = livesInMemory(Type);
+  if (StringRef Name = Spec.split('.').second; !Name.empty()) {
+    const auto *Field = Type->getPointeeType()
+                            ->getAsRecordDecl()
+                            ->lookup(&Context.Idents.get(Name))
+                            .find_first<FieldDecl>();
+    Value = fieldAddress(Value, *Field);
+    Type = Field->getType();
+    IsAddress = true;
+  }
+  if (!livesInMemory(Type))
+    Operands.push_back(IsAddress ? loadAt(Value, typeOf(Type)) : Value);
+  else
+    for (int Axis : {0, 1, 2})
+      Operands.push_back(loadAt(offset(Value, 4 * Axis), UInt32Type));
+}
+
+Register FunctionLowering::lowerChevrons(const CUDAKernelCallExpr &E) {
+  Registers Operands = {value(E.getCallee())};
+  if (const FunctionDecl *Kernel = E.getDirectCallee())
+    Operands = {emit(
+        {.Op = Opcode::KernelAddress, .Immediate = Builder.kernel(*Kernel)})};
+  for (StringRef Spec : {"0", "1", "2", "", "", ""})
+    appendApiOperand(*E.getConfig(), Spec, Operands);
+  return emit({.Op = Opcode::Launch,
+               .Type = UInt32Type,
+               .Operands = Operands,
+               .Immediate = siteOf(E)});
+}
+
+Register FunctionLowering::lowerApiCall(const CallExpr &E, const ApiCall &Api) {
+  Instruction Call{.Type = typeOf(E.getType())};
+  for (StringRef Spec : Api.Operands)
+    if (!Api.Function || !Spec.empty())
+      for (StringRef Axis : llvm::split(Spec, ','))
+        appendApiOperand(E, Axis, Call.Operands);
+  Call.Op = Api.Function ? Opcode::RuntimeCall : Opcode::Launch;
+  Call.Immediate = Api.Function ? int64_t(*Api.Function) : siteOf(E);
+  Call.Place = Builder.Places.place(E.getBeginLoc());
+  return emit(std::move(Call));
+}

@@ -1,0 +1,278 @@
+//===- LowerObjects.cpp - Variables, members and initialization -----------===//
+
+#include "Launches/FunctionLowering.h"
+#include "Record/DeviceProperty.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+using namespace occupancy;
+
+Register FunctionLowering::localAddress(const ValueDecl &D) {
+  auto [Entry, IsNew] = Locals.try_emplace(&D, NumLocals);
+  NumLocals += IsNew;
+  return emit({.Op = Opcode::LocalAddress, .Immediate = Entry->second});
+}
+
+Register FunctionLowering::temporary() {
+  StatementTemporaries.push_back(NumLocals);
+  return emit({.Op = Opcode::LocalAddress, .Immediate = NumLocals++});
+}
+
+Register FunctionLowering::temporaryHolding(Register Value, IntType Type) {
+  Register Address = temporary();
+  emitEffect({.Op = Opcode::Store, .Type = Type, .Operands = {Address, Value}});
+  return Address;
+}
+
+Register FunctionLowering::fieldAddress(Register Object,
+                                        const FieldDecl &Field) {
+  if (Field.getParent()->isInvalidDecl())
+    return unknown(AddressType, FromImprecision);
+  return offset(Object, Context.getFieldOffset(&Field) / 8);
+}
+
+Register FunctionLowering::load(const Expr &LValue) {
+  IntType Type = typeOf(LValue.getType());
+  const Expr *Named = LValue.IgnoreParens();
+  if (LValue.refersToBitField() || LValue.getType().isVolatileQualified())
+    return unknown(Type, FromImprecision);
+  uint8_t Sources = FromStatus;
+  if (const auto *Member = dyn_cast<MemberExpr>(Named))
+    Sources = Builder.suggestedSources(*Member->getMemberDecl());
+  return loadAt(value(&LValue), Type, Sources);
+}
+
+void FunctionLowering::assign(const Expr &LValue, Register Value) {
+  // A bit-field is never read back, and shares its bytes with no other member.
+  if (!LValue.refersToBitField())
+    emitEffect({.Op = Opcode::Store,
+                .Type = typeOf(LValue.getType()),
+                .Operands = {value(&LValue), Value},
+                .Immediate = LValue.getType()->isFloatingType(),
+                .Place = Builder.Places.ownPlace(LValue.getBeginLoc())});
+}
+
+void FunctionLowering::initialize(Register Address, QualType Type,
+                                  const Expr &Init, uint32_t Place) {
+  Register Value = value(&Init);
+  if (livesInMemory(Type))
+    emitEffect({.Op = Init.isPRValue() && !isa<StringLiteral>(Init)
+                          ? Opcode::MoveObject
+                          : Opcode::CopyBytes,
+                .Operands = {Address, Value},
+                .Size = sizeOf(Type),
+                .Place = Place});
+  else
+    emitEffect({.Op = Opcode::Store,
+                .Type = typeOf(Type),
+                .Operands = {Address, Value},
+                .Place = Place});
+}
+
+void FunctionLowering::lowerDeclaration(const VarDecl &D) {
+  // The CFG runs a static local's initializer on every call. Its calls can
+  // only be repeated, and its value is read through Global::Initializer.
+  if (!D.hasLocalStorage()) {
+    if (D.hasInit() && !Builder.keepsItsValue(D))
+      emitEffect({.Op = Opcode::Escape, .Operands = {value(D.getInit())}});
+    return;
+  }
+  if (D.hasInit() && !D.isInvalidDecl())
+    initialize(localAddress(D), D.getType(), *D.getInit(),
+               Builder.Places.ownPlace(D.getLocation()));
+}
+
+void FunctionLowering::lowerMemberInitializer(
+    const CXXCtorInitializer &Initializer) {
+  const Expr &Init = *Initializer.getInit();
+  const CXXRecordDecl *Class = cast<CXXMethodDecl>(Definition).getParent();
+  if (Class->isInvalidDecl())
+    return;
+  if (const FieldDecl *Field = Initializer.getAnyMember()) {
+    const ValueDecl *Member = Initializer.getIndirectMember();
+    if (!Field->isBitField())
+      initialize(
+          offset(This, Context.getFieldOffset(Member ? Member : Field) / 8),
+          Field->getType(), Init,
+          Builder.Places.ownPlace(Initializer.getSourceLocation()));
+  } else if (Initializer.isDelegatingInitializer()) {
+    initialize(This, Init.getType(), Init);
+  } else if (Initializer.isBaseVirtual()) {
+    emitEffect({.Op = Opcode::Escape, .Operands = {value(&Init)}});
+  } else if (const auto *Base = Init.getType()->getAsCXXRecordDecl();
+             Base && !Base->isEmpty()) {
+    CharUnits At = Context.getASTRecordLayout(Class).getBaseClassOffset(Base);
+    initialize(offset(This, At.getQuantity()), Init.getType(), Init);
+  }
+}
+
+Register FunctionLowering::lowerReference(const ValueDecl &D, const Expr &E) {
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
+    if (isKernel(D))
+      return emit(
+          {.Op = Opcode::KernelAddress, .Immediate = Builder.kernel(*Function)});
+    // A direct call names its callee itself.
+    const auto *Call = dyn_cast_or_null<CallExpr>(
+        Parents->getParentIgnoreParenImpCasts(const_cast<Expr *>(&E)));
+    if (Call && Call->getCallee()->IgnoreParenImpCasts() == &E)
+      return constant(0, AddressType);
+    return emit({.Op = Opcode::FunctionAddress,
+                 .Immediate = Builder.function(*Function)});
+  }
+
+  const auto *Variable = dyn_cast<VarDecl>(&D);
+  QualType Stored = D.getType();
+  Register Address = NoIndex;
+  if (const FieldDecl *Capture = Captures.lookup(&D)) {
+    Address = fieldAddress(This, *Capture);
+    Stored = Capture->getType();
+  } else if (const auto *Binding = dyn_cast<BindingDecl>(&D)) {
+    return Binding->getBinding() ? value(Binding->getBinding())
+                                 : notUnderstood(E);
+  } else if (!Variable) {
+    return notUnderstood(E);
+  } else if (auto Passed = PassedObjects.find(&D);
+             Passed != PassedObjects.end()) {
+    return Passed->second;
+  } else if (std::optional<unsigned> Property = Builder.declaredProperty(D)) {
+    return temporaryHolding(emit({.Op = Opcode::DeviceProperty,
+                                  .Type = typeOf(Stored),
+                                  .Immediate = *Property}),
+                            typeOf(Stored));
+  } else if (Variable->hasLocalStorage() &&
+             Variable->getParentFunctionOrMethod() ==
+                 dyn_cast<DeclContext>(&Definition)) {
+    Address = localAddress(D);
+  } else {
+    // Also a constant of an enclosing function, which needs no capture.
+    Address = emit(
+        {.Op = Opcode::GlobalAddress, .Immediate = Builder.global(*Variable)});
+  }
+  return Stored->isReferenceType() ? loadAt(Address, AddressType) : Address;
+}
+
+Register FunctionLowering::lowerMember(const MemberExpr &E) {
+  const ValueDecl *Member = E.getMemberDecl();
+  if (isa<VarDecl>(Member))
+    return lowerReference(*Member, E);
+  const auto *Field = dyn_cast<FieldDecl>(Member);
+  if (!Field)
+    return value(E.getBase()); // A method, which its call deals with.
+  Register Address = fieldAddress(value(E.getBase()), *Field);
+  return Field->getType()->isReferenceType() ? loadAt(Address, AddressType)
+                                             : Address;
+}
+
+/// A field of cudaDeviceProp is the GPU's own, wherever the struct came from,
+/// unless the program assigns to it somewhere.
+std::optional<Register> FunctionLowering::lowerDeviceProperty(const Expr &E) {
+  const auto *Subscript = dyn_cast<ArraySubscriptExpr>(&E);
+  const auto *Member = dyn_cast<MemberExpr>(
+      Subscript ? Subscript->getBase()->IgnoreParenImpCasts() : &E);
+  const auto *Field =
+      Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+  if (!Field || !E.getType()->isIntegerType())
+    return std::nullopt;
+
+  IntType Type = typeOf(E.getType());
+  std::optional<unsigned> Property = Builder.declaredProperty(*Field);
+  if (!Property) {
+    if (Field->getParent()->getName() != "cudaDeviceProp" ||
+        Builder.Facts.mayBeWritten(*Field))
+      return std::nullopt;
+    std::string Name = Field->getNameAsString();
+    if (Subscript)
+      if (auto Axis = Subscript->getIdx()->getIntegerConstantExpr(Context))
+        Name += '[' + std::to_string(Axis->getExtValue()) + ']';
+    Property = findDeviceProperty(Name);
+    // Whether a device may be used at all says nothing of its limits.
+    if (!Property)
+      return temporaryHolding(
+          unknown(Type, Name == "computeMode" ? FromStatus : FromDevice), Type);
+  }
+  return temporaryHolding(emit({.Op = Opcode::DeviceProperty,
+                                .Type = Type,
+                                .Immediate = *Property,
+                                .Place = Builder.Places.ownPlace(
+                                    Member->getMemberLoc())}),
+                          Type);
+}
+
+Register FunctionLowering::lowerAggregate(const Expr &E,
+                                          ArrayRef<Expr *> Elements) {
+  QualType Type = E.getType();
+  if (!livesInMemory(Type))
+    return Elements.empty() ? constant(0, typeOf(Type)) : notUnderstood(E);
+  constexpr size_t MaxElements = 256;
+  const auto *Record = Type->getAsRecordDecl();
+  if (Elements.size() > MaxElements || (Record && Record->isInvalidDecl()))
+    return notUnderstood(E);
+
+  Register Object = temporary();
+  emitEffect(
+      {.Op = Opcode::ZeroBytes, .Operands = {Object}, .Size = sizeOf(Type)});
+  auto Take = [&](int64_t Bytes, QualType ElementType, bool Skip = false) {
+    if (Elements.empty())
+      return;
+    const Expr *Init = Elements.consume_front();
+    if (Init && !Skip && !isa<ImplicitValueInitExpr>(Init))
+      initialize(offset(Object, Bytes), ElementType, *Init);
+  };
+  const auto *List = dyn_cast<InitListExpr>(&E);
+
+  if (const auto *Array = Context.getAsConstantArrayType(Type)) {
+    QualType ElementType = Array->getElementType();
+    int64_t Stride = Context.getTypeSizeInChars(ElementType).getQuantity();
+    uint64_t At = 0;
+    for (; !Elements.empty(); ++At)
+      Take(At * Stride, ElementType);
+    const Expr *Filler = List ? List->getArrayFiller() : nullptr;
+    if (!Filler || isa<ImplicitValueInitExpr>(Filler))
+      return Object;
+    if (Array->getZExtSize() > MaxElements)
+      return notUnderstood(E);
+    for (; At < Array->getZExtSize(); ++At)
+      initialize(offset(Object, At * Stride), ElementType, *Filler);
+  } else if (Record && Record->isUnion()) {
+    if (const auto *Field = List ? List->getInitializedFieldInUnion() : nullptr)
+      Take(0, Field->getType(), Field->isBitField());
+  } else if (const auto *Class = dyn_cast_or_null<CXXRecordDecl>(Record);
+             Class && !Elements.empty()) {
+    // Default member initializers refer to the object as `this`.
+    llvm::SaveAndRestore ThisIsObject(This, Object);
+    llvm::SaveAndRestore<FieldDecl *> NoClosure(CapturedThis, nullptr);
+    const ASTRecordLayout &Layout = Context.getASTRecordLayout(Class);
+    for (const CXXBaseSpecifier &Base : Class->bases()) {
+      const auto *BaseClass = Base.getType()->getAsCXXRecordDecl();
+      Take(Layout.getBaseClassOffset(BaseClass).getQuantity(), Base.getType(),
+           BaseClass->isEmpty());
+    }
+    for (const FieldDecl *Field : Class->fields())
+      if (!Field->isUnnamedBitField())
+        Take(Context.getFieldOffset(Field) / 8, Field->getType(),
+             Field->isBitField() || Field->isZeroSize(Context));
+  }
+  return Object;
+}
+
+Register FunctionLowering::lowerLambda(const LambdaExpr &E) {
+  Register Closure = temporary();
+  for (auto [Field, Init] :
+       llvm::zip(E.getLambdaClass()->fields(), E.capture_inits()))
+    if (Init)
+      initialize(fieldAddress(Closure, *Field), Field->getType(), *Init);
+  return Closure;
+}
+
+Register FunctionLowering::lowerNew(const CXXNewExpr &E) {
+  const FunctionDecl *Allocator = E.getOperatorNew();
+  Register Object = Allocator && Allocator->isReservedGlobalPlacementOperator()
+                        ? value(E.getPlacementArg(0))
+                        : emit({.Op = Opcode::Allocate});
+  if (E.isArray())
+    emitEffect({.Op = Opcode::Clobber, .Operands = {Object}});
+  else if (E.hasInitializer())
+    initialize(Object, E.getAllocatedType(), *E.getInitializer());
+  return Object;
+}

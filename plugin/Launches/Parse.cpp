@@ -1,0 +1,143 @@
+//===- Parse.cpp - Parsing nvcc's CUDA with Clang -------------------------===//
+
+#include "Launches/Parse.h"
+#include "Launches/CompatibilityHeaders.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+using namespace occupancy;
+using llvm::vfs::FileSystem;
+
+namespace {
+class ErrorCollector : public DiagnosticConsumer {
+public:
+  void HandleDiagnostic(DiagnosticsEngine::Level Level,
+                        const clang::Diagnostic &Info) override {
+    if (Level < DiagnosticsEngine::Error)
+      return;
+    SmallString<128> Message;
+    if (Info.getLocation().isValid()) {
+      const SourceManager &Sources = Info.getSourceManager();
+      Message = Sources.getFileLoc(Info.getLocation()).printToString(Sources);
+      Message += ": ";
+    }
+    Info.FormatDiagnostic(Message);
+    Errors.push_back({Info.getLocation(), std::string(Message)});
+  }
+
+  std::vector<ParseError> Errors;
+};
+
+class LaunchAction : public ASTFrontendAction {
+public:
+  LaunchAction(const LoweringOptions &Options, const ErrorCollector &Collector,
+               Program &Out)
+      : Options(Options), Collector(Collector), Out(Out) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return createLaunchConsumer(Compiler, Options, &Collector.Errors,
+                                [this](Program P) { Out = std::move(P); });
+  }
+
+private:
+  const LoweringOptions &Options;
+  const ErrorCollector &Collector;
+  Program &Out;
+};
+} // namespace
+
+IntrusiveRefCntPtr<FileSystem>
+occupancy::withCompatibilityHeaders(IntrusiveRefCntPtr<FileSystem> Base) {
+  auto Headers = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const CompatibilityHeader &Header : CompatibilityHeaders)
+    Headers->addFile(CompatibilityFolder + "/" + Header.Name, 0,
+                     llvm::MemoryBuffer::getMemBuffer(Header.Text));
+  auto Overlay = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Base);
+  Overlay->pushOverlay(Headers);
+  return Overlay;
+}
+
+/// Clang's own headers: those packaged with the running program, else LLVM's.
+static std::string resourceDirectory() {
+  SmallString<256> Packaged(llvm::sys::fs::getMainExecutable(nullptr, nullptr));
+  Packaged = llvm::sys::path::parent_path(
+                 llvm::sys::path::parent_path(Packaged.str()))
+                 .str();
+  llvm::sys::path::append(Packaged, "lib/occupancy-guard/clang");
+  return llvm::sys::fs::exists(Packaged) ? std::string(Packaged)
+                                         : OCCUPANCY_GUARD_CLANG_RESOURCES;
+}
+
+Expected<std::unique_ptr<CompilerInvocation>>
+occupancy::createParseInvocation(ArrayRef<std::string> Arguments,
+                                 IntrusiveRefCntPtr<FileSystem> FS) {
+  std::string Resources = resourceDirectory();
+  std::vector<const char *> Command = {
+      "/usr/bin/clang++", "-x", "cuda", "--cuda-host-only", "-fsyntax-only",
+      "-resource-dir", Resources.c_str(), "-nocudalib",
+      "--no-cuda-version-check", "-include", NvccPrelude.data(),
+      // Only a real error is one; nvcc accepts what Clang merely frowns on.
+      "-w", "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
+      "-ftemplate-depth=2048", "-fno-access-control"};
+  // The mangling of `auto` and `enable_if` parameters that nvcc has.
+  if (llvm::any_of(Arguments, [](StringRef Argument) {
+        return Argument.contains("__CUDACC_VER_MAJOR__");
+      }))
+    Command.push_back("-fclang-abi-compat=17");
+  for (const std::string &Argument : Arguments)
+    Command.push_back(Argument.c_str());
+  Command.insert(Command.end(), {"-idirafter", CompatibilityFolder.data()});
+
+  ErrorCollector Collector;
+  DiagnosticOptions DiagnosticOpts;
+  CreateInvocationOptions Options;
+  Options.VFS = FS;
+  Options.Diags = CompilerInstance::createDiagnostics(
+      *FS, DiagnosticOpts, &Collector, /*ShouldOwnClient=*/false);
+  std::unique_ptr<CompilerInvocation> Invocation =
+      createInvocation(Command, Options);
+  if (!Collector.Errors.empty())
+    return llvm::createStringError(Collector.Errors.front().Message);
+  if (!Invocation)
+    return llvm::createStringError("the arguments describe no compilation");
+  Invocation->getFrontendOpts().DisableFree = false;
+  Invocation->getDiagnosticOpts().ShowCarets = false;
+  return Invocation;
+}
+
+ParseResult occupancy::parseProgram(
+    std::shared_ptr<CompilerInvocation> Invocation,
+    IntrusiveRefCntPtr<FileSystem> FS, const LoweringOptions &Options) {
+  Invocation->getFrontendOpts().SkipFunctionBodies = Options.SkipDeviceBodies;
+  SmallString<256> Source(Invocation->getFrontendOpts().Inputs[0].getFile());
+  (void)FS->makeAbsolute(Source);
+  llvm::sys::path::remove_dots(Source);
+
+  ErrorCollector Collector;
+  CompilerInstance Compiler(std::move(Invocation));
+  Compiler.setVirtualFileSystem(FS);
+  Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
+  ParseResult Result;
+  LaunchAction Action(Options, Collector, Result.Code);
+  Compiler.ExecuteAction(Action);
+
+  Result.HasErrors = !Collector.Errors.empty();
+  if (Result.HasErrors)
+    Result.Code.Gaps.push_back(
+        {{std::string(Source)},
+         "Clang cannot parse this file: " + Collector.Errors.front().Message,
+         /*Warns=*/true});
+  if (Compiler.hasSourceManager()) {
+    const SourceManager &Sources = Compiler.getSourceManager();
+    for (const auto &Entry :
+         llvm::make_range(Sources.fileinfo_begin(), Sources.fileinfo_end()))
+      if (!Entry.first.getName().starts_with(CompatibilityFolder))
+        Result.Dependencies.push_back(Entry.first.getName().str());
+    llvm::sort(Result.Dependencies);
+  }
+  return Result;
+}

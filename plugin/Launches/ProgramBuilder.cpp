@@ -1,0 +1,230 @@
+//===- ProgramBuilder.cpp - A translation unit's launch program -----------===//
+
+#include "Launches/ProgramBuilder.h"
+#include "Launches/CalleeKinds.h"
+#include "Launches/FunctionLowering.h"
+#include "clang/AST/Attr.h"
+#include "clang/Basic/SourceManager.h"
+#include "clang/Basic/TargetInfo.h"
+
+using namespace clang;
+using namespace occupancy;
+
+/// Helpers further than this from code that matters are not followed.
+constexpr unsigned MaxHelperDistance = 12;
+/// Larger constant tables hold data, not launch configurations.
+constexpr int64_t MaxConstantBytes = 2048;
+
+ProgramBuilder::ProgramBuilder(ASTContext &Context,
+                               const LoweringOptions &Options,
+                               const Survey &Facts, Doubt &Doubts,
+                               PlaceTable &Places, Program &Out)
+    : Context(Context), Facts(Facts), Places(Places), Out(Out),
+      Options(Options), Doubts(Doubts),
+      HostMangler(Context.createMangleContext()),
+      DeviceMangler(Context.getAuxTargetInfo()
+                        ? Context.createDeviceMangleContext(
+                              *Context.getAuxTargetInfo())
+                        : Context.createMangleContext()) {}
+
+std::string ProgramBuilder::mangle(MangleContext &With, GlobalDecl D) const {
+  const auto *Named = cast<NamedDecl>(D.getDecl());
+  if (Named->isInvalidDecl() || !With.shouldMangleDeclName(Named))
+    return Named->getNameAsString();
+  std::string Name;
+  llvm::raw_string_ostream OS(Name);
+  With.mangleName(D, OS);
+  return Name;
+}
+
+bool ProgramBuilder::isCallableFromOtherFiles(const FunctionDecl &D) const {
+  if (!D.isExternallyVisible())
+    return false;
+  return !D.hasBody() ||
+         !isDiscardableGVALinkage(Context.GetGVALinkageForFunction(&D));
+}
+
+uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
+  auto [Entry, IsNew] = Routines.try_emplace(&Definition, Routines.size());
+  if (!IsNew)
+    return Entry->second;
+  Function &F = Out.Functions.emplace_back();
+  F.Name = Definition.getNameAsString();
+  bool Matters = Facts.matters(Definition);
+  bool Follow = true;
+
+  if (const auto *D = dyn_cast<FunctionDecl>(&Definition)) {
+    describeUnfollowedCall(*D, F);
+    const auto *Method = dyn_cast<CXXMethodDecl>(D);
+    if (Method && Method->getParent()->isLambda())
+      F.Name = "lambda";
+    if (F.CallEffects != Function::Effects::Arbitrary && !Matters) {
+      // A library's function is not defined in a guarded file.
+    } else if (isCallableFromOtherFiles(*D)) {
+      F.CalledBy =
+          D->isMain() ? Function::Callers::Main : Function::Callers::External;
+      GlobalDecl Entity;
+      if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
+        Entity = GlobalDecl(Constructor, Ctor_Complete);
+      else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(D))
+        Entity = GlobalDecl(Destructor, Dtor_Complete);
+      else
+        Entity = GlobalDecl(D);
+      F.Symbol = mangle(*HostMangler, Entity);
+    }
+    Follow = D->hasBody() && !isDeviceOnly(*D) &&
+             (Matters || (Distance < MaxHelperDistance && isWorthFollowing(*D)));
+  } else if (Matters && !cast<VarDecl>(Definition).isStaticLocal()) {
+    F.CalledBy = Function::Callers::Startup;
+  }
+  if (Follow)
+    Worklist.push_back({&Definition, Entry->second, Matters ? 0 : Distance + 1});
+  return Entry->second;
+}
+
+uint32_t ProgramBuilder::function(const FunctionDecl &D) {
+  return routine(definitionOf(D));
+}
+
+bool ProgramBuilder::keepsItsValue(const VarDecl &D) const {
+  QualType Type = D.getType();
+  const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (Type->isIncompleteType() || Type.isVolatileQualified() ||
+      Type->isReferenceType() || (Record && Record->hasMutableFields()) ||
+      Context.getTypeSizeInChars(Type).getQuantity() > MaxConstantBytes)
+    return false;
+  return Type.isConstant(Context) ||
+         ((D.isStaticLocal() || !D.isExternallyVisible()) &&
+          !Facts.mayBeWritten(D));
+}
+
+uint32_t ProgramBuilder::global(const VarDecl &D) {
+  const auto &Definition = cast<VarDecl>(definitionOf(D));
+  auto [Entry, IsNew] = Globals.try_emplace(&Definition, Globals.size());
+  uint32_t Index = Entry->second;
+  if (!IsNew)
+    return Index;
+  Global G{Definition.getNameAsString()};
+  if (Definition.isFileVarDecl() && Definition.isExternallyVisible() &&
+      !Definition.isInline())
+    G.Symbol = mangle(*HostMangler, &Definition);
+  // A static local's initializer may read the arguments of the first call.
+  if (Definition.hasInit() && keepsItsValue(Definition) &&
+      !FunctionLowering::readsLocals(*Definition.getInit()))
+    G.Initializer = routine(Definition);
+  Out.Globals.push_back(std::move(G));
+  return Index;
+}
+
+uint32_t ProgramBuilder::kernel(const FunctionDecl &D) {
+  auto [Entry, IsNew] =
+      Kernels.try_emplace(D.getCanonicalDecl(), Kernels.size());
+  if (!IsNew)
+    return Entry->second;
+  const FunctionDecl *Written = D.getTemplateInstantiationPattern();
+  Written = &cast<FunctionDecl>(definitionOf(Written ? *Written : D));
+  GlobalDecl Device(&D, KernelReferenceKind::Kernel);
+
+  KernelDeclaration K;
+  K.Symbol = mangle(*HostMangler, Device);
+  K.ClangSymbol = mangle(*DeviceMangler, Device);
+  K.StubSymbol = mangle(*HostMangler, {&D, KernelReferenceKind::Stub});
+  K.Place = Places.place(Written->getQualifierLoc()
+                             ? Written->getQualifierLoc().getBeginLoc()
+                             : Written->getLocation());
+  K.IsDefined =
+      Written->isThisDeclarationADefinition() &&
+      D.getTemplateSpecializationKind() != TSK_ExplicitInstantiationDeclaration;
+  K.IsInternal = !D.isExternallyVisible();
+  K.HasLaunchBounds = Written->hasAttr<CUDALaunchBoundsAttr>();
+  Out.Kernels.push_back(std::move(K));
+  return Entry->second;
+}
+
+std::optional<unsigned>
+ProgramBuilder::declaredProperty(const NamedDecl &D) const {
+  if (Options.DeviceProperties.empty())
+    return std::nullopt;
+  auto Found = Options.DeviceProperties.find(D.getQualifiedNameAsString());
+  if (Found == Options.DeviceProperties.end())
+    return std::nullopt;
+  return Found->second;
+}
+
+uint8_t ProgramBuilder::suggestedSources(const NamedDecl &D) {
+  auto [Entry, IsNew] = Suggestions.try_emplace(&D);
+  if (IsNew)
+    Entry->second = sourcesSuggestedByName(D);
+  return Entry->second;
+}
+
+void ProgramBuilder::lower(const ValueDecl &Definition, uint32_t Index) {
+  bool IsDoubtful = Doubts.covers(Definition);
+  if (IsDoubtful && !Facts.matters(Definition)) {
+    Out.Functions[Index].ResultSources |= FromImprecision;
+    return;
+  }
+  // Lowering adds functions, so work on a copy.
+  Function F = Out.Functions[Index];
+  F.IsDoubtful = IsDoubtful;
+  FunctionLowering(*this, Definition, Index, F).run();
+  Out.Functions[Index] = std::move(F);
+}
+
+/// Functions and kernels can also be reached from what the program leaves out:
+/// a mutable or exported table, a virtual call, a destructor's implicit call,
+/// a body that could not be lowered.
+void ProgramBuilder::markUsesOutsideTheProgram() {
+  auto MarkIndirect = [&](const ValueDecl *D) {
+    auto Found = Routines.find(D);
+    if (Found != Routines.end() && isa<FunctionDecl>(D) &&
+        Out.Functions[Found->second].CalledBy == Function::Callers::Visible)
+      Out.Functions[Found->second].CalledBy = Function::Callers::Indirect;
+  };
+  for (const auto &[D, Body] : Facts.bodies()) {
+    if (!Body.Matters)
+      continue;
+    const auto *Method = dyn_cast<CXXMethodDecl>(D);
+    if (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method)))
+      MarkIndirect(D);
+    if (Method && Method->isLambdaStaticInvoker())
+      llvm::for_each(Body.References, MarkIndirect);
+    const auto *Variable = dyn_cast<VarDecl>(D);
+    bool IsLost = Variable ? !keepsItsValue(*Variable) ||
+                                 (Variable->isExternallyVisible() &&
+                                  !Variable->isConstexpr())
+                           : Out.Functions[Routines[D]].Blocks.empty();
+    if (!IsLost)
+      continue;
+    if (Variable)
+      llvm::for_each(Body.AddressesTaken, MarkIndirect);
+    else
+      llvm::for_each(Body.References, MarkIndirect);
+    for (const FunctionDecl *Kernel : Body.Kernels)
+      Out.Kernels[kernel(*Kernel)].IsReferencedOutside = true;
+  }
+}
+
+void ProgramBuilder::build() {
+  const SourceManager &Sources = Context.getSourceManager();
+  for (const auto &[D, Body] : Facts.bodies()) {
+    const auto *Function = dyn_cast<FunctionDecl>(D);
+    if (Body.Matters || (Function && Function->hasBody() &&
+                         !Function->isMain() &&
+                         !Sources.isInSystemHeader(D->getLocation()) &&
+                         isCallableFromOtherFiles(*Function)))
+      routine(*D);
+    else if (!Function && D->isExternallyVisible() &&
+             !Sources.isInSystemHeader(D->getLocation()) &&
+             cast<VarDecl>(D)->isFileVarDecl())
+      global(*cast<VarDecl>(D));
+    for (const FunctionDecl *Kernel : Body.Kernels)
+      kernel(*Kernel);
+  }
+  for (; !Worklist.empty(); Worklist.pop_front()) {
+    Pending Next = Worklist.front();
+    Distance = Next.Distance;
+    lower(*Next.Definition, Next.Index);
+  }
+  markUsesOutsideTheProgram();
+}

@@ -1,0 +1,71 @@
+//===- ProgramBuilder.h - A translation unit's launch program ---*- C++ -*-===//
+//
+// Gives each function, global and kernel its index, and decides whose bodies
+// are lowered: those that matter to a launch, those that another file could
+// call, and the helpers that they call.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_LAUNCHES_PROGRAMBUILDER_H
+#define OCCUPANCY_GUARD_LAUNCHES_PROGRAMBUILDER_H
+
+#include "Launches/Action.h"
+#include "Launches/Doubt.h"
+#include "Launches/Places.h"
+#include "Launches/Survey.h"
+#include "clang/AST/Mangle.h"
+#include <deque>
+
+namespace occupancy {
+
+class ProgramBuilder {
+public:
+  ProgramBuilder(clang::ASTContext &Context, const LoweringOptions &Options,
+                 const Survey &Facts, Doubt &Doubts, PlaceTable &Places,
+                 Program &Out);
+
+  void build();
+
+  uint32_t function(const clang::FunctionDecl &D);
+  uint32_t global(const clang::VarDecl &D);
+  uint32_t kernel(const clang::FunctionDecl &D);
+
+  /// Whether the global \p D keeps the value that it is initialized with.
+  bool keepsItsValue(const clang::VarDecl &D) const;
+  /// The device property that the settings declare \p D to hold.
+  std::optional<unsigned> declaredProperty(const clang::NamedDecl &D) const;
+  /// sourcesSuggestedByName(), remembered.
+  uint8_t suggestedSources(const clang::NamedDecl &D);
+
+  clang::ASTContext &Context;
+  const Survey &Facts;
+  PlaceTable &Places;
+  Program &Out;
+
+private:
+  /// The function that runs the body or the initializer of \p Definition.
+  uint32_t routine(const clang::ValueDecl &Definition);
+  void lower(const clang::ValueDecl &Definition, uint32_t Index);
+  void markUsesOutsideTheProgram();
+  bool isCallableFromOtherFiles(const clang::FunctionDecl &D) const;
+  std::string mangle(clang::MangleContext &With, clang::GlobalDecl D) const;
+
+  struct Pending {
+    const clang::ValueDecl *Definition;
+    uint32_t Index;
+    /// Calls between it and the nearest function that matters.
+    unsigned Distance;
+  };
+
+  const LoweringOptions &Options;
+  Doubt &Doubts;
+  std::unique_ptr<clang::MangleContext> HostMangler, DeviceMangler;
+  llvm::DenseMap<const clang::Decl *, uint32_t> Routines, Globals, Kernels;
+  llvm::DenseMap<const clang::Decl *, uint8_t> Suggestions;
+  std::deque<Pending> Worklist;
+  unsigned Distance = 0;
+};
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,217 @@
+//===- Survey.cpp - Which host code matters to launches -------------------===//
+
+#include "Launches/Survey.h"
+#include "Launches/CudaApi.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+using namespace occupancy;
+
+bool occupancy::isKernel(const Decl &D) { return D.hasAttr<CUDAGlobalAttr>(); }
+
+bool occupancy::isDeviceOnly(const Decl &D) {
+  return isKernel(D) ||
+         (D.hasAttr<CUDADeviceAttr>() && !D.hasAttr<CUDAHostAttr>());
+}
+
+const ValueDecl &occupancy::definitionOf(const ValueDecl &D) {
+  const ValueDecl *Definition = nullptr;
+  if (const auto *Function = dyn_cast<FunctionDecl>(&D))
+    Definition = Function->getDefinition();
+  else if (const auto *Variable = dyn_cast<VarDecl>(&D))
+    Definition = Variable->getInitializingDeclaration();
+  return Definition ? *Definition : *cast<ValueDecl>(D.getCanonicalDecl());
+}
+
+class Survey::Walker {
+public:
+  Walker(Survey &Owner, Body &Facts) : Owner(Owner), Facts(Facts) {}
+
+  void walk(const ValueDecl &D) {
+    if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
+      walk(Variable->getInit(), Use::Other);
+      destroys(Variable->getType());
+      return;
+    }
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D)) {
+      for (const CXXCtorInitializer *Initializer : Constructor->inits())
+        walk(Initializer->getInit(), Use::Other);
+      for (const CXXMethodDecl *Method : Constructor->getParent()->methods())
+        if (Method->isVirtual())
+          refer(*Method, Use::Other);
+    }
+    // A lambda converted to a function pointer is called through this.
+    const auto *Method = dyn_cast<CXXMethodDecl>(&D);
+    if (Method && Method->isLambdaStaticInvoker())
+      if (const auto *Call = Method->getParent()->getLambdaCallOperator();
+          !Call->isTemplated())
+        refer(*Call, Use::Other);
+    walk(D.getBody(), Use::Other);
+  }
+
+private:
+  enum class Use { Read, Call, Other };
+
+  void refer(const ValueDecl &D, Use How) {
+    const auto *Variable = dyn_cast<VarDecl>(&D);
+    const auto *Function = dyn_cast<FunctionDecl>(&D);
+    if (How == Use::Other && !Function)
+      Owner.Written.insert(D.getCanonicalDecl());
+    if (Function && isKernel(D)) {
+      Facts.Kernels.push_back(Function);
+      Facts.Matters = true;
+    }
+    if (!(Function || (Variable && Variable->hasGlobalStorage())) ||
+        isDeviceOnly(D) || (Function && findApiCall(*Function)))
+      return;
+    const ValueDecl &Definition = definitionOf(D);
+    Facts.References.insert(&Definition);
+    if (Function && How != Use::Call)
+      Facts.AddressesTaken.push_back(&Definition);
+    Owner.Found.insert(&Definition);
+  }
+
+  void destroys(QualType Type) {
+    const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (Record && Record->hasDefinition() && !Record->hasTrivialDestructor())
+      if (const CXXDestructorDecl *Destructor = Record->getDestructor())
+        refer(*Destructor, Use::Other);
+  }
+
+  void walkCall(const CallExpr &Call) {
+    const FunctionDecl *Callee = Call.getDirectCallee();
+    const ApiCall *Api = Callee ? findApiCall(*Callee) : nullptr;
+    if (isa<CUDAKernelCallExpr>(Call) || (Api && !Api->Function)) {
+      Facts.Launches.push_back(&Call);
+      Facts.Matters = true;
+    }
+    if (Api && Api->Function == RuntimeFunction::SetKernelAttribute)
+      Facts.Matters = true;
+    for (const Stmt *Child : Call.children())
+      walk(Child, Callee && Child == Call.getCallee() ? Use::Call : Use::Other);
+  }
+
+  void walk(const Stmt *S, Use How) {
+    if (!S || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(S))
+      return;
+    // Whatever is bound as const cannot be changed through that binding.
+    if (const auto *E = dyn_cast<Expr>(S);
+        E && How == Use::Other && E->isGLValue() &&
+        E->getType().isConstQualified())
+      How = Use::Read;
+
+    if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
+      return refer(*Reference->getDecl(), How);
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      return walkCall(*Call);
+    if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+      refer(*Member->getMemberDecl(), How);
+      return walk(Member->getBase(), How == Use::Read ? How : Use::Other);
+    }
+    if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
+      return walk(Cast->getSubExpr(),
+                  Cast->getCastKind() == CK_LValueToRValue ? Use::Read : How);
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      // Its body is walked when something calls it.
+      for (const Expr *Capture : Lambda->capture_inits())
+        walk(Capture, Use::Other);
+      return;
+    }
+    if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(S))
+      return walk(Default->getExpr(), How);
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
+      return walk(Default->getExpr(), How);
+    if (const auto *Construct = dyn_cast<CXXConstructExpr>(S)) {
+      refer(*Construct->getConstructor(), Use::Call);
+      destroys(Construct->getType());
+    } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
+      refer(*Inherited->getConstructor(), Use::Call);
+    } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
+      destroys(List->getType());
+    } else if (const auto *Region = dyn_cast<CapturedStmt>(S)) {
+      walk(Region->getCapturedStmt(), Use::Other);
+    }
+    if (!isa<ParenExpr, ArraySubscriptExpr>(S))
+      How = Use::Other;
+    for (const Stmt *Child : S->children())
+      walk(Child, How);
+  }
+
+  Survey &Owner;
+  Body &Facts;
+};
+
+void Survey::seed(const Decl &D) {
+  ASTContext &Context = D.getASTContext();
+  const SourceManager &Sources = Context.getSourceManager();
+  bool IsSystem = Sources.isInSystemHeader(D.getLocation());
+  // The main file's unused functions are listed; a header's are not compiled.
+  bool IsInMainFile = Sources.isInMainFile(D.getLocation());
+
+  if (const auto *Template = dyn_cast<TemplateDecl>(&D)) {
+    if (!IsSystem && Template->getTemplatedDecl())
+      seed(*Template->getTemplatedDecl());
+  } else if (const auto *Friend = dyn_cast<FriendDecl>(&D)) {
+    if (Friend->getFriendDecl())
+      seed(*Friend->getFriendDecl());
+  } else if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
+    if (isDeviceOnly(D)) {
+      if (!IsSystem && Function->isThisDeclarationADefinition() &&
+          !Function->isTemplateInstantiation())
+        DeviceFunctions.push_back(Function);
+    } else if (!D.isTemplated() && Function->doesThisDeclarationHaveABody() &&
+               ((IsInMainFile && !Function->isTemplateInstantiation()) ||
+                !isDiscardableGVALinkage(
+                    Context.GetGVALinkageForFunction(Function)))) {
+      Found.insert(Function);
+    }
+  } else if (const auto *Variable = dyn_cast<VarDecl>(&D)) {
+    if (!IsSystem && !D.isTemplated() && Variable->hasInit() &&
+        !isDeviceOnly(D) && !D.isInvalidDecl() &&
+        Context.DeclMustBeEmitted(Variable))
+      Found.insert(Variable);
+  } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(D) &&
+             !IsSystem) {
+    for (const Decl *Member : cast<DeclContext>(D).noload_decls())
+      seed(*Member);
+  }
+}
+
+void Survey::propagate() {
+  llvm::DenseMap<const ValueDecl *, SmallVector<Body *, 2>> Users;
+  SmallVector<const Body *> Worklist;
+  llvm::DenseMap<const Body *, const ValueDecl *> Owners;
+  for (auto &[D, Facts] : Bodies) {
+    Owners[&Facts] = D;
+    for (const ValueDecl *Referenced : Facts.References)
+      Users[Referenced].push_back(&Facts);
+    if (Facts.Matters)
+      Worklist.push_back(&Facts);
+  }
+  while (!Worklist.empty())
+    for (Body *User : Users.lookup(Owners[Worklist.pop_back_val()]))
+      if (!std::exchange(User->Matters, true))
+        Worklist.push_back(User);
+}
+
+Survey::Survey(ArrayRef<Decl *> TopLevel) {
+  for (const Decl *D : TopLevel)
+    seed(*D);
+  for (size_t Next = 0; Next != Found.size(); ++Next) {
+    const ValueDecl *D = Found[Next];
+    Walker(*this, Bodies[D]).walk(*D);
+  }
+  propagate();
+}
+
+bool Survey::matters(const ValueDecl &Definition) const {
+  const auto *Entry = Bodies.find(&Definition);
+  return Entry != Bodies.end() && Entry->second.Matters;
+}
+
+bool Survey::mayBeWritten(const ValueDecl &Variable) const {
+  return Written.contains(Variable.getCanonicalDecl());
+}

@@ -1,0 +1,68 @@
+//===- Survey.h - Which host code matters to launches -----------*- C++ -*-===//
+//
+// Walks the host code that the object file can contain, starting from its
+// definitions and following references. Declarations that nothing refers to are
+// never touched, so those in a precompiled header stay unloaded.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_LAUNCHES_SURVEY_H
+#define OCCUPANCY_GUARD_LAUNCHES_SURVEY_H
+
+#include "clang/AST/ExprCXX.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace occupancy {
+
+bool isKernel(const clang::Decl &D);
+/// A kernel, or a function that only device code can call.
+bool isDeviceOnly(const clang::Decl &D);
+
+/// The definition of a function or a variable, if it has one.
+const clang::ValueDecl &definitionOf(const clang::ValueDecl &D);
+
+class Survey {
+public:
+  /// What a function's body or a global's initializer mentions.
+  struct Body {
+    /// Host functions and globals, by their definitions.
+    llvm::SmallSetVector<const clang::ValueDecl *, 4> References;
+    /// The functions among them that are not simply called.
+    llvm::SmallVector<const clang::ValueDecl *, 0> AddressesTaken;
+    llvm::SmallVector<const clang::FunctionDecl *, 0> Kernels;
+    llvm::SmallVector<const clang::CallExpr *, 0> Launches;
+    /// It launches, names a kernel or sets a kernel's attribute, or refers to
+    /// something that does.
+    bool Matters = false;
+  };
+
+  explicit Survey(llvm::ArrayRef<clang::Decl *> TopLevel);
+
+  const llvm::MapVector<const clang::ValueDecl *, Body> &bodies() const {
+    return Bodies;
+  }
+  bool matters(const clang::ValueDecl &Definition) const;
+  /// Whether the code may change \p Variable, a global or a field.
+  bool mayBeWritten(const clang::ValueDecl &Variable) const;
+  /// The device functions written outside system headers.
+  llvm::ArrayRef<const clang::FunctionDecl *> deviceFunctions() const {
+    return DeviceFunctions;
+  }
+
+private:
+  class Walker;
+
+  void seed(const clang::Decl &D);
+  void propagate();
+
+  llvm::SetVector<const clang::ValueDecl *> Found;
+  llvm::MapVector<const clang::ValueDecl *, Body> Bodies;
+  llvm::DenseSet<const clang::Decl *> Written;
+  std::vector<const clang::FunctionDecl *> DeviceFunctions;
+};
+
+} // namespace occupancy
+
+#endif

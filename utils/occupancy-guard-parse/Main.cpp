@@ -1,0 +1,79 @@
+//===- Main.cpp - Source file to launch program ---------------------------===//
+//
+// The one program that loads Clang. The command runs it as a child, so it
+// starts fast when it needs no parse, and outlives a crash in one.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Launches/Parse.h"
+#include "Record/DeviceProperty.h"
+#include "clang/Basic/Stack.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace occupancy;
+
+static cl::OptionCategory Category("occupancy-guard-parse options");
+static cl::opt<std::string> Output("o", cl::Required, cl::cat(Category),
+                                   cl::desc("Write the launch program here"));
+static cl::opt<std::string>
+    DependencyList("dependencies", cl::cat(Category),
+                   cl::desc("Write the files read here, separated by NULs"));
+static cl::opt<std::string>
+    CacheDirectory("cache-dir", cl::cat(Category),
+                   cl::desc("Keep precompiled headers here"));
+static cl::list<std::string>
+    Properties("device-property", cl::value_desc("name=field"),
+               cl::cat(Category),
+               cl::desc("A function or field that holds a device property"));
+
+static Error writeFile(StringRef Path, StringRef Contents) {
+  return writeToOutput(Path, [&](raw_ostream &OS) {
+    OS << Contents;
+    return Error::success();
+  });
+}
+
+static Error run(ArrayRef<std::string> Arguments) {
+  LoweringOptions Options{.SkipDeviceBodies = true};
+  for (StringRef Property : Properties) {
+    auto [Name, Field] = Property.rsplit('=');
+    std::optional<unsigned> Index = findDeviceProperty(Field);
+    if (!Index)
+      return createStringError("there is no device property '" + Field + "'");
+    Options.DeviceProperties[Name] = *Index;
+  }
+
+  auto FS = withCompatibilityHeaders(vfs::getRealFileSystem());
+  auto Invocation = createParseInvocation(Arguments, FS);
+  if (!Invocation)
+    return Invocation.takeError();
+  // The process ends next, and freeing an AST takes time.
+  (*Invocation)->getFrontendOpts().DisableFree = true;
+  ParseResult Result = parseProgram(std::move(*Invocation), FS, Options);
+
+  if (!DependencyList.empty())
+    if (Error Failure = writeFile(DependencyList,
+                                  join(Result.Dependencies, StringRef("", 1))))
+      return Failure;
+  return writeFile(Output, Result.Code.encode());
+}
+
+int main(int Argc, char **Argv) {
+  clang::noteBottomOfStack();
+  char **End = Argv + Argc;
+  char **Separator = std::find(Argv, End, StringRef("--"));
+  cl::HideUnrelatedOptions(Category);
+  if (!cl::ParseCommandLineOptions(Separator - Argv, Argv,
+                                   "usage: [options] -- CLANG_ARGUMENTS\n",
+                                   &errs()))
+    return 2;
+  if (Error Failure = run(std::vector<std::string>(
+          Separator == End ? End : Separator + 1, End))) {
+    WithColor::error() << toString(std::move(Failure)) << '\n';
+    return 2;
+  }
+  return 0;
+}
