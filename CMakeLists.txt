@@ -12,6 +12,7 @@ include(cmake-modules/build/Components.cmake)
 
 add_subdirectory(plugin)
 add_subdirectory(utils/occupancy-guard)
+add_subdirectory(utils/occupancy-guard-parse)
 
 if(OCCUPANCY_GUARD_BUILD_TESTS)
   enable_testing()

@@ -18,3 +18,6 @@ foreach(name Page.html Page.css Page.js)
   file(CONFIGURE OUTPUT "Page/${name}.inc" CONTENT "R\"page(@text@)page\"" @ONLY)
 endforeach()
 target_include_directories(OccupancyGuardReport PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/Page")
+
+set_property(SOURCE Launches/Parse.cpp APPEND PROPERTY COMPILE_DEFINITIONS
+  OCCUPANCY_GUARD_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")

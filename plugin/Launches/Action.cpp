@@ -60,12 +60,12 @@ std::vector<FileEntryRef> LaunchConsumer::projectFiles() const {
   }
   if (IntrusiveRefCntPtr<ASTReader> Reader = Compiler.getASTReader())
     for (serialization::ModuleFile &Module : Reader->getModuleManager())
-      Reader->visitInputFiles(
-          Module, /*IncludeSystem=*/false, /*Complain=*/false,
-          [&](const serialization::InputFile &Input, bool) {
-            if (auto File = Input.getFile())
-              Files.insert(*File);
-          });
+      Reader->visitInputFiles(Module, /*IncludeSystem=*/false,
+                              /*Complain=*/false,
+                              [&](const serialization::InputFile &Input, bool) {
+                                if (auto File = Input.getFile())
+                                  Files.insert(*File);
+                              });
   std::vector<FileEntryRef> Sorted(Files.begin(), Files.end());
   llvm::sort(Sorted, [](FileEntryRef A, FileEntryRef B) {
     return A.getName() < B.getName();
@@ -80,10 +80,10 @@ void LaunchConsumer::HandleTranslationUnit(ASTContext &Context) {
   for (FileEntryRef File : Files)
     Places.addFile(File, /*IsThirdParty=*/false);
 
-  bool StandsInForNvcc =
+  Out.IsCompiledByNvcc =
       Compiler.getPreprocessor().isMacroDefined("__CUDACC_VER_MAJOR__");
   Doubt Doubts(Context.getSourceManager(),
-               StandsInForNvcc ? Files : ArrayRef<FileEntryRef>());
+               ArrayRef(Files).take_front(Out.IsCompiledByNvcc ? Files.size() : 0));
   if (Errors && !Errors->empty()) {
     for (const ParseError &Error : *Errors)
       if (Error.Where.isValid())
@@ -92,6 +92,13 @@ void LaunchConsumer::HandleTranslationUnit(ASTContext &Context) {
         Compiler.getDiagnostics().hasFatalErrorOccurred())
       Doubts.doubtEverything();
   }
+
+  if (const MacroInfo *List = Compiler.getPreprocessor().getMacroInfo(
+          &Context.Idents.get("__CUDA_ARCH_LIST__")))
+    for (const Token &T : List->tokens())
+      if (uint32_t Number = 0;
+          llvm::to_integer(Compiler.getPreprocessor().getSpelling(T), Number))
+        Out.VirtualArchitectures.push_back(Number / 10);
 
   Survey Facts(TopLevel);
   ProgramBuilder(Context, Options, Facts, Doubts, Places, Out).build();

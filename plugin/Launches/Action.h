@@ -45,7 +45,8 @@ bool canSkipBody(const clang::Decl &D);
 /// \p Errors, if given, is read when the parse has ended.
 std::unique_ptr<clang::ASTConsumer>
 createLaunchConsumer(clang::CompilerInstance &Compiler, LoweringOptions Options,
-                     const std::vector<ParseError> *Errors, std::function<void(Program)> Done);
+                     const std::vector<ParseError> *Errors,
+                     std::function<void(Program)> Done);
 
 } // namespace occupancy
 

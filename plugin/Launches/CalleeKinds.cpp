@@ -92,7 +92,8 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
   Out.ReturnsStatus = isStatusType(Callee.getReturnType());
 
   const auto *Prototype = Callee.getType()->getAs<FunctionProtoType>();
-  Out.MayThrow = !Callee.isExternC() && !IsCuda && Prototype &&
-                 (isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) ||
-                  !Prototype->isNothrow());
+  Out.MayThrow =
+      !Callee.isExternC() && !IsCuda && Prototype &&
+      (isUnresolvedExceptionSpec(Prototype->getExceptionSpecType()) ||
+       !Prototype->isNothrow());
 }

@@ -1,4 +1,5 @@
-//===- CompatibilityHeaders.h - What nvcc supplies and Clang lacks -*- C++ -*-===//
+//===- CompatibilityHeaders.h - What nvcc supplies and Clang lacks -*- C++
+//-*-===//
 
 #ifndef OCCUPANCY_GUARD_LAUNCHES_COMPATIBILITYHEADERS_H
 #define OCCUPANCY_GUARD_LAUNCHES_COMPATIBILITYHEADERS_H

@@ -1,4 +1,5 @@
-//===- CompilerConditions.h - Conditions that tell compilers apart -*- C++ -*-===//
+//===- CompilerConditions.h - Conditions that tell compilers apart -*- C++
+//-*-===//
 
 #ifndef OCCUPANCY_GUARD_LAUNCHES_COMPILERCONDITIONS_H
 #define OCCUPANCY_GUARD_LAUNCHES_COMPILERCONDITIONS_H

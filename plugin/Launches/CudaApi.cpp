@@ -1,7 +1,7 @@
 //===- CudaApi.cpp - The CUDA calls that launches depend on ---------------===//
 
 #include "Launches/CudaApi.h"
-#include "clang/AST/Decl.h"
+#include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace clang;
@@ -63,9 +63,19 @@ bool occupancy::isCudaLibraryFunction(const FunctionDecl &Callee) {
           StringRef(Result).ends_with("Status_t"));
 }
 
+/// CUB picks its block sizes by this, through a cache that cannot be followed.
+static const ApiCall *findCubCall(const FunctionDecl &Callee) {
+  static constexpr ApiCall Version = {"PtxVersion", PtxVersion, {"0"}};
+  return Callee.getIdentifier() && Callee.getName() == Version.Name &&
+                 Callee.getNumParams() != 0 && !isa<CXXMethodDecl>(Callee) &&
+                 StringRef(Callee.getQualifiedNameAsString()).contains("cub::")
+             ? &Version
+             : nullptr;
+}
+
 const ApiCall *occupancy::findApiCall(const FunctionDecl &Callee) {
   if (!Callee.getIdentifier() || !Callee.getName().starts_with("cu"))
-    return nullptr;
+    return findCubCall(Callee);
   // CUDA's headers rename calls for per-thread streams and for new versions.
   StringRef Name = Callee.getName().split('_').first;
   StringRef Suffix = Callee.getName().drop_front(Name.size());

@@ -21,7 +21,8 @@ uint64_t occupancy::hashDeviceCode(ASTContext &Context, const Survey &Facts,
   CountByToken(Sources.getMainFileID());
   for (const auto &[D, Found] : Facts.bodies()) {
     const Stmt *Body = D->getBody();
-    if (!Body || D->hasAttr<CUDADeviceAttr>() || Body->getBeginLoc().isInvalid())
+    if (!Body || D->hasAttr<CUDADeviceAttr>() ||
+        Body->getBeginLoc().isInvalid())
       continue;
     auto [File, Begin] = Sources.getDecomposedExpansionLoc(Body->getBeginLoc());
     unsigned End = Sources.getDecomposedExpansionLoc(Body->getEndLoc()).second;
@@ -41,7 +42,8 @@ uint64_t occupancy::hashDeviceCode(ASTContext &Context, const Survey &Facts,
       Sum += hashContents(Buffer ? Buffer->getBuffer() : "");
       continue;
     }
-    const std::map<unsigned, unsigned> &Bodies = HostBodies[&File.getFileEntry()];
+    const std::map<unsigned, unsigned> &Bodies =
+        HostBodies[&File.getFileEntry()];
     std::string Tokens;
     unsigned SkipTo = 0;
     forEachRawToken(Context, Sources.getLocForStartOfFile(Id),

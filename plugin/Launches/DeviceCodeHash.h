@@ -1,4 +1,5 @@
-//===- DeviceCodeHash.h - Telling edits of device code from others -*- C++ -*-===//
+//===- DeviceCodeHash.h - Telling edits of device code from others -*- C++
+//-*-===//
 
 #ifndef OCCUPANCY_GUARD_LAUNCHES_DEVICECODEHASH_H
 #define OCCUPANCY_GUARD_LAUNCHES_DEVICECODEHASH_H

@@ -74,7 +74,8 @@ bool Doubt::covers(const Stmt *S) {
   if (!S)
     return false;
   // Hints are spelled per compiler, and change no value.
-  if (const auto *Call = dyn_cast<CallExpr>(S); Call && Call->getBuiltinCallee())
+  if (const auto *Call = dyn_cast<CallExpr>(S);
+      Call && Call->getBuiltinCallee())
     return Call->getNumArgs() && covers(Call->getArg(0));
   if (isa<IntegerLiteral, CXXBoolLiteralExpr, DeclRefExpr, BinaryOperator>(S) &&
       comesFromDoubtfulMacro(cast<Expr>(S)->getExprLoc()))

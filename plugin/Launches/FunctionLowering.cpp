@@ -53,7 +53,8 @@ Register FunctionLowering::unknown(IntType Type, uint8_t Sources,
 }
 
 Register FunctionLowering::offset(Register Address, int64_t Bytes) {
-  return emit({.Op = Opcode::Offset, .Operands = {Address}, .Immediate = Bytes});
+  return emit(
+      {.Op = Opcode::Offset, .Operands = {Address}, .Immediate = Bytes});
 }
 
 Register FunctionLowering::loadAt(Register Address, IntType Type,
@@ -80,8 +81,4 @@ uint64_t FunctionLowering::sizeOf(QualType Type) const {
     return 0;
   // Tail padding may hold the members of a derived class.
   return Context.getTypeInfoDataSizeInChars(Type).Width.getQuantity();
-}
-
-bool FunctionLowering::livesInMemory(QualType Type) {
-  return Type->isRecordType() || Type->isArrayType();
 }

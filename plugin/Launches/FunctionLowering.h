@@ -1,4 +1,5 @@
-//===- FunctionLowering.h - One function's CFG to the launch program -*- C++ -*-===//
+//===- FunctionLowering.h - One function's CFG to the launch program -*- C++
+//-*-===//
 //
 // Every expression lowers to one register: a scalar's value, or the address of
 // an lvalue or of a temporary struct or array. Whatever is not understood
@@ -17,6 +18,10 @@
 #include "clang/Analysis/CFG.h"
 
 namespace occupancy {
+
+inline bool livesInMemory(clang::QualType Type) {
+  return Type->isRecordType() || Type->isArrayType();
+}
 
 class FunctionLowering {
 public:
@@ -108,7 +113,6 @@ private:
   Register loadAt(Register Address, IntType Type, uint8_t Sources = FromStatus);
   IntType typeOf(QualType Type) const;
   uint64_t sizeOf(QualType Type) const;
-  static bool livesInMemory(QualType Type);
 
   ProgramBuilder &Builder;
   clang::ASTContext &Context;

@@ -43,10 +43,9 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
   // The callee may be in another file, and launch there.
   bool MayLaunch = !Callee || Builder.Facts.matters(definitionOf(*Callee)) ||
                    !Builder.Out.Functions[Call.Immediate].Symbol.empty();
-  Call.Place =
-      MayLaunch
-          ? Builder.Places.placeWithComments(E, statementOf(E), Definition)
-          : Builder.Places.ownPlace(E.getBeginLoc());
+  Call.Place = MayLaunch ? Builder.Places.placeWithComments(E, statementOf(E),
+                                                            Definition)
+                         : Builder.Places.ownPlace(E.getBeginLoc());
   Register Result = emit(std::move(Call));
   return Returned == NoIndex ? Result : Returned;
 }

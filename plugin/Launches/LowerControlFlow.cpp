@@ -159,12 +159,12 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
     const VarDecl *Object = Destruction->getVarDecl();
     const auto *Record = Object->getType()->getAsCXXRecordDecl();
     if (Record && !Record->isInStdNamespace() && Record->getDestructor())
-      emitEffect({.Op = Opcode::Call,
-                  .Operands = {PassedObjects.count(Object)
-                                   ? PassedObjects[Object]
-                                   : localAddress(*Object)},
-                  .Immediate = Builder.function(*Record->getDestructor()),
-                  .Place = Builder.Places.place(Object->getLocation())});
+      emitEffect(
+          {.Op = Opcode::Call,
+           .Operands = {PassedObjects.count(Object) ? PassedObjects[Object]
+                                                    : localAddress(*Object)},
+           .Immediate = Builder.function(*Record->getDestructor()),
+           .Place = Builder.Places.place(Object->getLocation())});
   }
 }
 
@@ -263,8 +263,8 @@ void FunctionLowering::lowerSwitch(const CFGBlock &Source,
   IntType Type = typeOf(S.getCond()->getType());
   auto Compare = [&](Opcode Op, const Expr *Label, bool LabelFirst = false) {
     Registers Operands = {
-        Value, constant(Label->EvaluateKnownConstInt(Context).getExtValue(),
-                        Type)};
+        Value,
+        constant(Label->EvaluateKnownConstInt(Context).getExtValue(), Type)};
     if (LabelFirst)
       std::swap(Operands[0], Operands[1]);
     return emit({.Op = Op, .Type = BoolType, .Operands = Operands});

@@ -84,8 +84,9 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
   case CK_BaseToDerived: {
     bool IsDowncast = E.getCastKind() == CK_BaseToDerived;
     QualType Type = IsDowncast ? E.getType() : From->getType();
-    const auto *Derived = (Type->isPointerType() ? Type->getPointeeType() : Type)
-                              ->getAsCXXRecordDecl();
+    const auto *Derived =
+        (Type->isPointerType() ? Type->getPointeeType() : Type)
+            ->getAsCXXRecordDecl();
     int64_t Bytes = 0;
     for (const CXXBaseSpecifier *Step : E.path()) {
       if (Step->isVirtual() || Derived->isInvalidDecl())
@@ -212,7 +213,8 @@ Register FunctionLowering::lowerUnary(const UnaryOperator &E) {
   };
   if (E.isIncrementDecrementOp()) {
     // A narrow integer is stepped as an int, and wraps when it is stored.
-    QualType Wide = Context.isPromotableIntegerType(Type) ? Context.IntTy : Type;
+    QualType Wide =
+        Context.isPromotableIntegerType(Type) ? Context.IntTy : Type;
     QualType Step = Type->isPointerType() ? Context.IntTy : Wide;
     Register Old = load(*Operand);
     Register New = lowerOperator(E.isIncrementOp() ? BO_Add : BO_Sub,
@@ -317,9 +319,10 @@ Register FunctionLowering::lowerExpression(const Expr &E) {
   }
   if (const auto *Temporary = dyn_cast<MaterializeTemporaryExpr>(&E)) {
     const Expr *Inner = Temporary->getSubExpr();
-    Register Address = livesInMemory(Inner->getType())
-                           ? value(Inner)
-                           : temporaryHolding(value(Inner), typeOf(E.getType()));
+    Register Address =
+        livesInMemory(Inner->getType())
+            ? value(Inner)
+            : temporaryHolding(value(Inner), typeOf(E.getType()));
     if (Temporary->getExtendingDecl())
       StatementTemporaries.clear();
     return Address;
@@ -337,8 +340,9 @@ Register FunctionLowering::lowerExpression(const Expr &E) {
     Register Object = temporaryHolding(value(Array), AddressType);
     uint64_t Length =
         Context.getAsConstantArrayType(Array->getType())->getZExtSize();
-    emitEffect({.Op = Opcode::Store,
-                .Operands = {offset(Object, 8), constant(Length, AddressType)}});
+    emitEffect(
+        {.Op = Opcode::Store,
+         .Operands = {offset(Object, 8), constant(Length, AddressType)}});
     return Object;
   }
   if (isa<CXXThisExpr>(E) && This != NoIndex) {
@@ -349,7 +353,8 @@ Register FunctionLowering::lowerExpression(const Expr &E) {
                                                     : Field;
   }
   // A floating-point value is only ever traced, so any constant stands for it.
-  if (isa<FloatingLiteral, CXXNullPtrLiteralExpr, CXXThrowExpr, CXXDeleteExpr>(E))
+  if (isa<FloatingLiteral, CXXNullPtrLiteralExpr, CXXThrowExpr, CXXDeleteExpr>(
+          E))
     return constant(0, typeOf(E.getType()));
   if (isa<StringLiteral, PredefinedExpr, SourceLocExpr, CXXTypeidExpr>(E))
     return unknown(AddressType, FromStatus);

@@ -87,6 +87,14 @@ Register FunctionLowering::lowerChevrons(const CUDAKernelCallExpr &E) {
         {.Op = Opcode::KernelAddress, .Immediate = Builder.kernel(*Kernel)})};
   for (StringRef Spec : {"0", "1", "2", "", "", ""})
     appendApiOperand(*E.getConfig(), Spec, Operands);
+  // The kernel can write managed memory that the host reads later.
+  for (const Expr *Argument : E.arguments())
+    if (QualType Type = Argument->getType();
+        Type->isPointerType() && !Type->getPointeeType().isConstQualified() &&
+        !Type->getPointeeType()->isFloatingType())
+      emitEffect({.Op = Opcode::Clobber,
+                  .Operands = {value(Argument)},
+                  .Immediate = FromData});
   return emit({.Op = Opcode::Launch,
                .Type = UInt32Type,
                .Operands = Operands,

@@ -29,13 +29,22 @@ Register FunctionLowering::fieldAddress(Register Object,
                                         const FieldDecl &Field) {
   if (Field.getParent()->isInvalidDecl())
     return unknown(AddressType, FromImprecision);
-  return offset(Object, Context.getFieldOffset(&Field) / 8);
+  // Code that is given one member leaves the others alone, except that
+  // neighbouring numbers, like a dim3's, are sometimes taken for an array.
+  QualType Type = Field.getType();
+  return emit({.Op = Opcode::Offset,
+               .Operands = {Object},
+               .Immediate = int64_t(Context.getFieldOffset(&Field) / 8),
+               .Size = Type->isArithmeticType() ? 0 : sizeOf(Type)});
 }
 
 Register FunctionLowering::load(const Expr &LValue) {
   IntType Type = typeOf(LValue.getType());
   const Expr *Named = LValue.IgnoreParens();
-  if (LValue.refersToBitField() || LValue.getType().isVolatileQualified())
+  const auto *Variable = dyn_cast<DeclRefExpr>(Named);
+  if (LValue.refersToBitField() || LValue.getType().isVolatileQualified() ||
+      (Variable && isDeviceOnly(*Variable->getDecl()) &&
+       !LValue.getType().isConstQualified()))
     return unknown(Type, FromImprecision);
   uint8_t Sources = FromStatus;
   if (const auto *Member = dyn_cast<MemberExpr>(Named))
@@ -110,8 +119,8 @@ void FunctionLowering::lowerMemberInitializer(
 Register FunctionLowering::lowerReference(const ValueDecl &D, const Expr &E) {
   if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
     if (isKernel(D))
-      return emit(
-          {.Op = Opcode::KernelAddress, .Immediate = Builder.kernel(*Function)});
+      return emit({.Op = Opcode::KernelAddress,
+                   .Immediate = Builder.kernel(*Function)});
     // A direct call names its callee itself.
     const auto *Call = dyn_cast_or_null<CallExpr>(
         Parents->getParentIgnoreParenImpCasts(const_cast<Expr *>(&E)));
@@ -191,12 +200,12 @@ std::optional<Register> FunctionLowering::lowerDeviceProperty(const Expr &E) {
       return temporaryHolding(
           unknown(Type, Name == "computeMode" ? FromStatus : FromDevice), Type);
   }
-  return temporaryHolding(emit({.Op = Opcode::DeviceProperty,
-                                .Type = Type,
-                                .Immediate = *Property,
-                                .Place = Builder.Places.ownPlace(
-                                    Member->getMemberLoc())}),
-                          Type);
+  return temporaryHolding(
+      emit({.Op = Opcode::DeviceProperty,
+            .Type = Type,
+            .Immediate = *Property,
+            .Place = Builder.Places.ownPlace(Member->getMemberLoc())}),
+      Type);
 }
 
 Register FunctionLowering::lowerAggregate(const Expr &E,

@@ -64,9 +64,9 @@ occupancy::withCompatibilityHeaders(IntrusiveRefCntPtr<FileSystem> Base) {
 /// Clang's own headers: those packaged with the running program, else LLVM's.
 static std::string resourceDirectory() {
   SmallString<256> Packaged(llvm::sys::fs::getMainExecutable(nullptr, nullptr));
-  Packaged = llvm::sys::path::parent_path(
-                 llvm::sys::path::parent_path(Packaged.str()))
-                 .str();
+  Packaged =
+      llvm::sys::path::parent_path(llvm::sys::path::parent_path(Packaged.str()))
+          .str();
   llvm::sys::path::append(Packaged, "lib/occupancy-guard/clang");
   return llvm::sys::fs::exists(Packaged) ? std::string(Packaged)
                                          : OCCUPANCY_GUARD_CLANG_RESOURCES;
@@ -109,9 +109,10 @@ occupancy::createParseInvocation(ArrayRef<std::string> Arguments,
   return Invocation;
 }
 
-ParseResult occupancy::parseProgram(
-    std::shared_ptr<CompilerInvocation> Invocation,
-    IntrusiveRefCntPtr<FileSystem> FS, const LoweringOptions &Options) {
+ParseResult
+occupancy::parseProgram(std::shared_ptr<CompilerInvocation> Invocation,
+                        IntrusiveRefCntPtr<FileSystem> FS,
+                        const LoweringOptions &Options) {
   Invocation->getFrontendOpts().SkipFunctionBodies = Options.SkipDeviceBodies;
   SmallString<256> Source(Invocation->getFrontendOpts().Inputs[0].getFile());
   (void)FS->makeAbsolute(Source);

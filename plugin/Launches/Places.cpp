@@ -1,6 +1,7 @@
 //===- Places.cpp - Clang's source locations as plain data ----------------===//
 
 #include "Launches/Places.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/Expr.h"
 #include "clang/Basic/FileManager.h"
 #include "clang/Basic/SourceManager.h"
@@ -15,8 +16,7 @@ PlaceTable::PlaceTable(ASTContext &Context, Program &Out)
       Comments(Context, [this](SourceLocation Where, llvm::Error Failure) {
         Location At = location(Where);
         this->Out.Gaps.push_back(
-            {At,
-             "this comment has no effect: " + toString(std::move(Failure)),
+            {At, "this comment has no effect: " + toString(std::move(Failure)),
              /*Warns=*/true});
       }) {}
 

@@ -22,10 +22,10 @@ ProgramBuilder::ProgramBuilder(ASTContext &Context,
     : Context(Context), Facts(Facts), Places(Places), Out(Out),
       Options(Options), Doubts(Doubts),
       HostMangler(Context.createMangleContext()),
-      DeviceMangler(Context.getAuxTargetInfo()
-                        ? Context.createDeviceMangleContext(
-                              *Context.getAuxTargetInfo())
-                        : Context.createMangleContext()) {}
+      DeviceMangler(
+          Context.getAuxTargetInfo()
+              ? Context.createDeviceMangleContext(*Context.getAuxTargetInfo())
+              : Context.createMangleContext()) {}
 
 std::string ProgramBuilder::mangle(MangleContext &With, GlobalDecl D) const {
   const auto *Named = cast<NamedDecl>(D.getDecl());
@@ -72,13 +72,15 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
         Entity = GlobalDecl(D);
       F.Symbol = mangle(*HostMangler, Entity);
     }
-    Follow = D->hasBody() && !isDeviceOnly(*D) &&
-             (Matters || (Distance < MaxHelperDistance && isWorthFollowing(*D)));
+    Follow =
+        D->hasBody() && !isDeviceOnly(*D) &&
+        (Matters || (Distance < MaxHelperDistance && isWorthFollowing(*D)));
   } else if (Matters && !cast<VarDecl>(Definition).isStaticLocal()) {
     F.CalledBy = Function::Callers::Startup;
   }
   if (Follow)
-    Worklist.push_back({&Definition, Entry->second, Matters ? 0 : Distance + 1});
+    Worklist.push_back(
+        {&Definition, Entry->second, Matters ? 0 : Distance + 1});
   return Entry->second;
 }
 
@@ -209,10 +211,10 @@ void ProgramBuilder::build() {
   const SourceManager &Sources = Context.getSourceManager();
   for (const auto &[D, Body] : Facts.bodies()) {
     const auto *Function = dyn_cast<FunctionDecl>(D);
-    if (Body.Matters || (Function && Function->hasBody() &&
-                         !Function->isMain() &&
-                         !Sources.isInSystemHeader(D->getLocation()) &&
-                         isCallableFromOtherFiles(*Function)))
+    if (Body.Matters ||
+        (Function && Function->hasBody() && !Function->isMain() &&
+         !Sources.isInSystemHeader(D->getLocation()) &&
+         isCallableFromOtherFiles(*Function)))
       routine(*D);
     else if (!Function && D->isExternallyVisible() &&
              !Sources.isInSystemHeader(D->getLocation()) &&

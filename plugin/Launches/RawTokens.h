@@ -11,10 +11,9 @@ namespace occupancy {
 
 /// Passes each token and comment from the file location \p From on, with its
 /// text, to \p Visit, until that returns false.
-inline void
-forEachRawToken(const clang::ASTContext &Context, clang::SourceLocation From,
-                llvm::function_ref<bool(const clang::Token &, llvm::StringRef)>
-                    Visit) {
+inline void forEachRawToken(
+    const clang::ASTContext &Context, clang::SourceLocation From,
+    llvm::function_ref<bool(const clang::Token &, llvm::StringRef)> Visit) {
   const clang::SourceManager &Sources = Context.getSourceManager();
   auto [File, Offset] = Sources.getDecomposedLoc(From);
   llvm::StringRef Text = Sources.getBufferData(File);

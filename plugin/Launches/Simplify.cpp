@@ -33,7 +33,8 @@ static void promoteLocals(Function &F) {
     for_each(drop_begin(I.Operands, IsAccess(I)), Keep);
     if (!IsAccess(I) || !LocalAt.count(I.Operands[0]))
       return;
-    if (Types.try_emplace(LocalAt[I.Operands[0]], I.Type).first->second != I.Type)
+    if (Types.try_emplace(LocalAt[I.Operands[0]], I.Type).first->second !=
+        I.Type)
       Keep(I.Operands[0]);
   });
   for (const Block &B : F.Blocks)

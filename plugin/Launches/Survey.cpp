@@ -98,9 +98,9 @@ private:
     if (!S || isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr>(S))
       return;
     // Whatever is bound as const cannot be changed through that binding.
-    if (const auto *E = dyn_cast<Expr>(S);
-        E && How == Use::Other && E->isGLValue() &&
-        E->getType().isConstQualified())
+    if (const auto *E = dyn_cast<Expr>(S); E && How == Use::Other &&
+                                           E->isGLValue() &&
+                                           E->getType().isConstQualified())
       How = Use::Read;
 
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S))

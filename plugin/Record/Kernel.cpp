@@ -1,7 +1,6 @@
 //===- Kernel.cpp - What compiled kernels need ----------------------------===//
 
 #include "Record/Kernel.h"
-#include "Gpu/Occupancy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Demangle/Demangle.h"
 #include <memory>
@@ -14,6 +13,12 @@ ArrayRef<StringLiteral> enumNames(CodeKind) {
   static constexpr StringLiteral Names[] = {"final", "unlinked", "estimated",
                                             "no-image", "unavailable"};
   return Names;
+}
+
+BlockDemand demandOf(const Kernel &K, uint64_t Threads,
+                     uint64_t DynamicSharedBytes) {
+  return {Threads, K.RegistersPerThread,
+          K.StaticSharedBytes + DynamicSharedBytes, K.Barriers};
 }
 
 unsigned maxBlockSize(const Kernel &K, const Limits &Gpu) {

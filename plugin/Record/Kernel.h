@@ -3,7 +3,7 @@
 #ifndef OCCUPANCY_GUARD_RECORD_KERNEL_H
 #define OCCUPANCY_GUARD_RECORD_KERNEL_H
 
-#include "Gpu/Architecture.h"
+#include "Gpu/Occupancy.h"
 #include <optional>
 
 namespace occupancy {
@@ -47,6 +47,10 @@ struct Kernel {
     Field("requires_cluster", K.RequiresCluster);
   }
 };
+
+/// What a block of \p K asks of an SM.
+BlockDemand demandOf(const Kernel &K, uint64_t Threads,
+                     uint64_t DynamicSharedBytes);
 
 /// The most threads per block with which \p K launches on \p Gpu.
 unsigned maxBlockSize(const Kernel &K, const Limits &Gpu);

@@ -71,16 +71,16 @@ enum class Opcode : uint8_t {
   FunctionAddress, ///< Of Program::Functions[N].
   KernelAddress,   ///< Of Program::Kernels[N].
   Allocate,        ///< A new heap object.
-  Offset,          ///< The address a plus N bytes.
-  Element,         ///< Element b, of Size bytes, of the N (or 0) at address a.
-  Load,            ///< From the address a; if unknown, also from the Sources N.
-  Store,           ///< b, to the address a. N is 1 for a floating-point value.
-  CopyBytes,       ///< Size bytes, to the address a from b.
-  MoveObject,      ///< As CopyBytes, and pointers to b now point to a.
-  ZeroBytes,       ///< Size bytes at a.
-  Clobber,         ///< The object at a derives from the other operands and N.
-  Escape,          ///< Unseen code can reach what a points to.
-  Release,         ///< The lifetime of the local object N ends.
+  Offset,     ///< The address a plus N bytes; a Size confines it to a member.
+  Element,    ///< Element b, of Size bytes, of the N (or 0) at address a.
+  Load,       ///< From the address a; if unknown, also from the Sources N.
+  Store,      ///< b, to the address a. N is 1 for a floating-point value.
+  CopyBytes,  ///< Size bytes, to the address a from b.
+  MoveObject, ///< As CopyBytes, and pointers to b now point to a.
+  ZeroBytes,  ///< Size bytes at a.
+  Clobber,    ///< The object at a becomes unknown, from the Sources N.
+  Escape,     ///< Unseen code can reach what a points to.
+  Release,    ///< The lifetime of the local object N ends.
 
   Call,           ///< Program::Functions[N], with the operands.
   CallIndirect,   ///< The function at a, with the other operands.
@@ -104,7 +104,8 @@ enum LaunchOperand : unsigned {
 /// The CUDA runtime calls that launches depend on, with their operands.
 enum class RuntimeFunction : uint8_t {
   DeviceAttribute,    ///< result address, attribute
-  KernelHandle, ///< result address, kernel
+  PtxVersion,         ///< result address
+  KernelHandle,       ///< result address, kernel
   SetKernelAttribute, ///< kernel, attribute, value
   KernelAttributes,   ///< result address, kernel
   ActiveBlocks,       ///< result address, kernel, threads, dynamic bytes
@@ -257,6 +258,10 @@ struct Program {
   std::vector<KernelDeclaration> Kernels;
   std::vector<Global> Globals;
   std::vector<Function> Functions;
+  /// Otherwise by Clang.
+  bool IsCompiledByNvcc = true;
+  /// The Arch::Sm of each entry of __CUDA_ARCH_LIST__.
+  std::vector<uint32_t> VirtualArchitectures;
   /// What the program leaves out, parse errors included.
   std::vector<Gap> Gaps;
   /// A hash of the tokens that are not in the bodies of host functions. While

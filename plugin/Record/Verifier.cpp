@@ -43,7 +43,7 @@ static bool hasItsOperands(const Program &P, const Instruction &I) {
   case Opcode::DeviceProperty:
     return Index < deviceProperties().size();
   case Opcode::RuntimeCall: {
-    constexpr size_t Counts[] = {2, 2, 3, 2, 4, 5, 4};
+    constexpr size_t Counts[] = {2, 1, 2, 3, 2, 4, 5, 4};
     static_assert(std::size(Counts) == size_t(RuntimeFunction::Last) + 1);
     return Index < std::size(Counts) && Count == Counts[Index];
   }

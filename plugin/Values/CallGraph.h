@@ -1,0 +1,35 @@
+//===- CallGraph.h - Which functions can lead where -------------*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_VALUES_CALLGRAPH_H
+#define OCCUPANCY_GUARD_VALUES_CALLGRAPH_H
+
+#include "Record/Program.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace occupancy {
+
+class CallGraph {
+public:
+  explicit CallGraph(const Program &P);
+
+  /// Whether the function can launch, configure or pass on a kernel.
+  bool handlesKernels(uint32_t Index) const { return HandlesKernels[Index]; }
+  bool queriesDevice(uint32_t Index) const { return QueriesDevice[Index]; }
+  /// The functions that \p Starts call or take the address of, transitively;
+  /// a start is included only if it is among them.
+  llvm::BitVector reachableFrom(llvm::ArrayRef<uint32_t> Starts) const {
+    return closure(Callees, Starts);
+  }
+
+private:
+  using Edges = std::vector<llvm::SmallVector<uint32_t, 2>>;
+  static llvm::BitVector closure(const Edges &Graph,
+                                 llvm::ArrayRef<uint32_t> Starts);
+
+  Edges Callees;
+  llvm::BitVector HandlesKernels, QueriesDevice;
+};
+
+} // namespace occupancy
+
+#endif

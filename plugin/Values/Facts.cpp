@@ -1,0 +1,141 @@
+//===- Facts.cpp - What a path has learned about its terms ----------------===//
+
+#include "Values/Facts.h"
+
+using namespace occupancy;
+
+static bool isArithmetic(Opcode Op) {
+  return Op >= Opcode::Add && Op <= Opcode::Less;
+}
+
+/// What remains of the mathematical result \p R of \p T in its type.
+static Range fitToType(Range R, const Term &T, bool AsSize) {
+  Range All = Range::of(T.Type);
+  if (All.contains(R))
+    return R;
+  bool IsOutside = All.intersect(R).isEmpty();
+  if (AsSize && T.Type.Bits >= 32 && !IsOutside)
+    return R.intersect({std::min(All.Min, -All.Max), All.Max});
+  if (T.Type.IsSigned && T.Op != Opcode::Cast && T.Op != Opcode::ShiftLeft)
+    return IsOutside ? All : R.intersect(All);
+  // The saturated product of two 64-bit numbers says nothing of its low bits.
+  Range Wrapped{wrap(R.Min, T.Type), wrap(R.Max, T.Type)};
+  bool IsFaithful = Range{-(Wide(1) << 99), Wide(1) << 99}.contains(R);
+  if (!IsFaithful || Wrapped.Max - Wrapped.Min != R.Max - R.Min)
+    return All;
+  return R.isExact() ? Range::exactly(Wrapped.Min) : Wrapped;
+}
+
+Range Facts::evaluate(const TermPool &Terms, TermId Id, bool AsSize) const {
+  const Term &T = Terms[Id];
+  if (T.Op == Opcode::Constant)
+    return Range::exactly(Terms.number(Id));
+
+  Range Result = Range::of(T.Type);
+  if (T.Op == Opcode::Unknown) {
+    Result = Terms.declaredRange(Id, AsSize);
+  } else if (T.Op == Opcode::Cast) {
+    Result = fitToType(evaluate(Terms, T.A, AsSize), T, AsSize);
+  } else if (isArithmetic(T.Op)) {
+    // A comparison has no sizes: it must come out as it does at run time.
+    AsSize = AsSize && T.Type != BoolType;
+    Result = fitToType(compute(T.Op, T.Type, evaluate(Terms, T.A, AsSize),
+                               evaluate(Terms, T.B, AsSize)),
+                       T, AsSize);
+  } else if (Terms.isKnownAddress(Id)) {
+    Result.Min = 1;
+  }
+
+  auto Found = llvm::partition_point(
+      Known, [Id](const auto &Fact) { return Fact.first < Id; });
+  if (Found == Known.end() || Found->first != Id)
+    return Result;
+  Range Both = Result.intersect(Found->second);
+  return Both.isEmpty() ? Found->second : Both;
+}
+
+bool Facts::narrow(const TermPool &Terms, TermId Id, Range Bounds) {
+  Range Before = range(Terms, Id);
+  if (Bounds.contains(Before))
+    return true;
+  // A check against INT_MAX restates the type.
+  Bounds.MaxIsFirm &= Bounds.Max < INT32_MAX - 1;
+  Bounds = Before.intersect(Bounds);
+  if (Bounds.isEmpty())
+    return false;
+  auto At = llvm::partition_point(
+      Known, [Id](const auto &Fact) { return Fact.first < Id; });
+  if (At != Known.end() && At->first == Id)
+    At->second = Bounds;
+  else
+    Known.insert(At, {Id, Bounds});
+  return narrowOperands(Terms, Terms[Id], Bounds);
+}
+
+bool Facts::narrowComparison(const TermPool &Terms, const Term &T, bool Holds) {
+  constexpr Wide Far = Wide(1) << 65;
+  auto Order = [&](TermId Low, TermId High, Wide Gap) {
+    Range L = range(Terms, Low), H = range(Terms, High);
+    return narrow(Terms, Low, {-Far, H.Max - Gap, false, H.isExact()}) &&
+           narrow(Terms, High, {L.Min + Gap, Far, L.isExact(), false});
+  };
+  if (T.Op == Opcode::Less)
+    return Holds ? Order(T.A, T.B, 1) : Order(T.B, T.A, 0);
+  if (Holds)
+    return Order(T.A, T.B, 0) && Order(T.B, T.A, 0);
+  // Unequal terms that are ordered are strictly ordered.
+  Range A = range(Terms, T.A), B = range(Terms, T.B);
+  if (A.Max <= B.Min)
+    return Order(T.A, T.B, 1);
+  return B.Max > A.Min || Order(T.B, T.A, 1);
+}
+
+bool Facts::narrowOperands(const TermPool &Terms, const Term &T, Range Bounds) {
+  if (T.Op == Opcode::Equal || T.Op == Opcode::Less)
+    return !Bounds.isExact() || narrowComparison(Terms, T, Bounds.Min != 0);
+  if (T.Op == Opcode::Cast) {
+    IntType From = Terms[T.A].Type;
+    // Only a number that was not negative converts to a small unsigned one.
+    bool KeptItsValue =
+        Range::of(T.Type).contains(range(Terms, T.A)) ||
+        (From.Bits <= T.Type.Bits && Range::of(From).contains(Bounds));
+    return !KeptItsValue || narrow(Terms, T.A, Bounds);
+  }
+  if (!isArithmetic(T.Op) || !Terms.isConstant(T.B))
+    return true;
+
+  Range Constant = Range::exactly(Terms.number(T.B));
+  Range Unwrapped = compute(T.Op, T.Type, range(Terms, T.A), Constant);
+  if (!T.Type.IsSigned && !Range::of(T.Type).contains(Unwrapped))
+    return true;
+  auto Undo = [&](Opcode Inverse) {
+    return compute(Inverse, T.Type, Bounds, Constant);
+  };
+  switch (T.Op) {
+  case Opcode::Add:
+    return narrow(Terms, T.A, Undo(Opcode::Subtract));
+  case Opcode::Subtract:
+    return narrow(Terms, T.A, Undo(Opcode::Add));
+  case Opcode::Multiply:
+    return Constant.is(0) || narrow(Terms, T.A, Undo(Opcode::Divide));
+  default:
+    return true;
+  }
+}
+
+void Facts::generalize(const TermPool &Terms, const Facts &Other) {
+  if (Known == Other.Known)
+    return;
+  std::vector<std::pair<TermId, Range>> Common;
+  auto Theirs = Other.Known.begin();
+  for (const auto &[Id, Bounds] : Known) {
+    while (Theirs != Other.Known.end() && Theirs->first < Id)
+      ++Theirs;
+    if (Theirs == Other.Known.end() || Theirs->first != Id)
+      continue;
+    Range Either = Bounds.hull(Theirs->second);
+    if (!Either.contains(Range::of(Terms[Id].Type)))
+      Common.emplace_back(Id, Either);
+  }
+  Known = std::move(Common);
+}

@@ -1,0 +1,206 @@
+//===- InterpretCalls.cpp - Calls, followed and not -----------------------===//
+
+#include "Values/Interpreter.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace llvm;
+using namespace occupancy;
+
+constexpr size_t MaxCallDepth = 64;
+/// How often a function may be on the stack: often enough for gcd or log2.
+constexpr unsigned MaxHelperRecursion = 12, MaxLauncherRecursion = 2;
+/// For each path into a function that handles no kernel.
+constexpr uint64_t StepsPerHelperCall = 20'000;
+
+static ArrayRef<Register> argumentsOf(const Instruction &I) {
+  return ArrayRef(I.Operands).drop_front(I.Op == Opcode::CallIndirect);
+}
+
+static void append(States &To, States From) {
+  for (State &S : From)
+    To.push_back(std::move(S));
+}
+
+Interpreter::Flow Interpreter::runFunction(uint32_t Index,
+                                           uint32_t ContextIndex, States Paths,
+                                           bool IsCaught) {
+  const Function &F = P.Functions[Index];
+  const Schedule &Order = Schedules.try_emplace(Index, F).first->second;
+  Stack.push_back(
+      {F, Order, ContextIndex, nextFirstRegister(), IsCaught,
+       F.IsDoubtful || (!Stack.empty() && Stack.back().IsDoubtful)});
+  Flow Running, Finished;
+  for (State &S : Paths)
+    send(Running, 0, std::move(S));
+  runSteps(Running, 0, Order.Steps.size());
+  Running.Pending.clear();
+
+  const Frame &Top = Stack.back();
+  auto IsOwnLocal = [&](TermId Base) {
+    return Terms[Base].Op == Opcode::LocalAddress &&
+           Terms[Base].A == Stack.size();
+  };
+  for (State &S : concat<State>(Running.Returned, Running.Thrown)) {
+    erase_if(S.Registers, [&](const auto &R) {
+      return R.first >= Top.FirstRegister && R.first != Top.resultKey();
+    });
+    S.Bytes.update([&](Cell &C) { return !IsOwnLocal(C.Where.Base); });
+    erase_if(S.Escaped, [&](const Extent &E) { return IsOwnLocal(E.Base); });
+  }
+  absorb(Finished, std::move(Running));
+  Stack.pop_back();
+  return Finished;
+}
+
+States Interpreter::enter(const Instruction &I, uint32_t Callee, States &Paths,
+                          bool IsCaught) {
+  const Function &F = P.Functions[Callee];
+  uint32_t First = nextFirstRegister(), Caller = Stack.back().ContextIndex;
+  for (State &S : Paths)
+    for (auto [Position, Argument] : enumerate(argumentsOf(I))) {
+      Value V = read(S, Argument);
+      // The variable arguments can only be read through va_arg.
+      if (Position >= F.Parameters.size()) {
+        Heap.escape(S, V.Id);
+        continue;
+      }
+      if (V.Origin == NoIndex && I.Place != NoIndex &&
+          !P.Places[I.Place].IsThirdParty && Graph.handlesKernels(Callee))
+        V.Origin = I.Place;
+      S.set(First + Position, V);
+    }
+
+  auto [Id, IsNew] =
+      ContextIds.try_emplace({Caller, &I, Callee}, Out.Contexts.size());
+  if (IsNew)
+    Out.Contexts.push_back({Caller, Callee, I.Place});
+  Flow Result = runFunction(Callee, Id->second, std::move(Paths), IsCaught);
+  Paths = std::move(Result.Returned);
+  for (State &S : Paths) {
+    uint32_t Key = First + F.NumRegisters;
+    if (const Value *Returned = S.find(Key))
+      define(S, I, *Returned);
+    S.forget(Key);
+  }
+  return std::move(Result.Thrown);
+}
+
+States Interpreter::callUnseen(const Instruction &I, const Function &Callee,
+                               uint8_t Sources, States &Paths, bool IsCaught) {
+  bool IsArbitrary = Callee.CallEffects == Function::Effects::Arbitrary;
+  bool IsContained = Callee.CallEffects == Function::Effects::Contained;
+  States Thrown;
+  for (State &S : Paths) {
+    uint8_t Derived = Sources | Callee.ResultSources | FromStorage;
+    for (Register R : I.Operands)
+      Derived |= Heap.sourcesBehind(S, read(S, R).Id);
+    // With none of the caller's data to go on, it may well ask the device.
+    if (IsArbitrary && !(Derived & FromData))
+      Derived |= FromDevice;
+
+    if (!IsContained)
+      Heap.clobberEscaped(S);
+    for (auto [Position, R] : enumerate(I.Operands)) {
+      TermId Argument = read(S, R).Id;
+      bool IsConst = Position < 64 && I.Size >> Position & 1 &&
+                     Heap.isPrivate(Terms.pointer(Argument).Bounds.Base);
+      if (!IsContained)
+        IsConst ? Heap.escapeContents(S, Argument) : Heap.escape(S, Argument);
+      if (!IsConst && Terms[Argument].Type == AddressType)
+        Heap.clobber(S, Argument, Derived);
+    }
+    // What the arguments lead to has only just escaped.
+    if (!IsContained)
+      Heap.clobberEscaped(S);
+    if (IsArbitrary) {
+      S.RanUnseenCode = true;
+      S.LastConfigured = NoIndex;
+    }
+
+    if (IsCaught && Callee.MayThrow) {
+      Condition Own;
+      // Only the handler is conditional: error handling avoids no failure.
+      Thrown.push_back(*split(S, Terms.unknown(BoolType, Derived), Own).first);
+    }
+    if (!Callee.ReturnsStatus)
+      define(S, I, {Terms.unknown(I.Type, Derived)});
+    else if (IsContained && Callee.ResultSources & FromDevice)
+      define(S, I, {Terms.constant(0, I.Type)}); // Device queries succeed.
+    else
+      define(S, I,
+             {Terms.unknown(I.Type, Callee.ResultSources | Sources |
+                                        IsArbitrary * FromStorage)});
+  }
+  return Thrown;
+}
+
+States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
+                                 States &Paths, bool IsCaught) {
+  const Function &F = P.Functions[Callee];
+  if (F.Blocks.empty())
+    return callUnseen(I, F, FromStatus, Paths, IsCaught);
+
+  bool IsHelper = !Graph.handlesKernels(Callee);
+  if (!IsHelper && !IsMuted)
+    for (const State &S : Paths) {
+      Formula &Conditions = Entered[{Root, Callee}];
+      if (!S.IsHypothetical)
+        Conditions = Out.Formulas.either(Conditions, S.Conditions.DeviceTests);
+    }
+  unsigned Active = count_if(Stack, [&](const Frame &C) { return &C.F == &F; });
+  bool CanFollow =
+      Steps <= SoftDeadline && Stack.size() < MaxCallDepth &&
+      Active < (IsHelper ? MaxHelperRecursion : MaxLauncherRecursion) &&
+      !CostlyHelpers.contains(Callee);
+
+  if (CanFollow && F.IsDoubtful) {
+    States Copy = Paths;
+    enter(I, Callee, Copy, IsCaught);
+    return callUnseen(I, F, FromImprecision, Paths, IsCaught);
+  }
+  if (CanFollow && !IsHelper)
+    return enter(I, Callee, Paths, IsCaught);
+  if (CanFollow) {
+    uint64_t Limit = Steps + StepsPerHelperCall * Paths.size();
+    SaveAndRestore OwnDeadline(Deadline, std::min(Deadline, Limit));
+    size_t ArrivalsBefore = Out.Arrivals.size();
+    States Copy = Paths;
+    States Thrown = enter(I, Callee, Copy, IsCaught);
+    if (!isOutOfTime()) {
+      Paths = std::move(Copy);
+      return Thrown;
+    }
+    Out.Arrivals.resize(ArrivalsBefore);
+    if (Steps > Limit)
+      CostlyHelpers.insert(Callee);
+  }
+  if (!IsHelper)
+    Skipped.insert(Callee);
+  return callUnseen(I, F, Graph.queriesDevice(Callee) ? FromDevice : FromStatus,
+                    Paths, IsCaught);
+}
+
+States Interpreter::call(const Instruction &I, States &Paths, bool IsCaught) {
+  if (I.Op == Opcode::Call)
+    return callFunction(I, I.Immediate, Paths, IsCaught);
+
+  MapVector<uint32_t, States> ByCallee;
+  for (State &S : std::exchange(Paths, {})) {
+    const Term &Target = Terms[operand(S, I, 0).Id];
+    // Calling a null pointer does not return.
+    if (Target.Op != Opcode::Constant)
+      ByCallee[Target.Op == Opcode::FunctionAddress ? Target.Immediate
+                                                    : P.Functions.size()]
+          .push_back(std::move(S));
+  }
+  States Thrown;
+  for (auto &[Callee, Group] : ByCallee) {
+    append(Thrown,
+           Callee == P.Functions.size()
+               ? callUnseen(I, {.MayThrow = true}, FromStatus, Group, IsCaught)
+               : callFunction(I, Callee, Group, IsCaught));
+    append(Paths, std::move(Group));
+  }
+  return Thrown;
+}

@@ -1,0 +1,144 @@
+//===- Linker.cpp - Joining the launch programs of one binary -------------===//
+
+#include "Values/Linker.h"
+#include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace llvm;
+using namespace occupancy;
+
+static void shift(uint32_t &Index, size_t By) {
+  if (Index != NoIndex)
+    Index += By;
+}
+
+/// Appends \p In to \p Out, with its indices moved past what is there.
+static void append(Program &Out, Program In) {
+  size_t Places = Out.Places.size(), Functions = Out.Functions.size();
+  for (Place &At : In.Places) {
+    shift(At.File, Out.Files.size());
+    shift(At.Suppression, Out.Suppressions.size());
+  }
+  for (LaunchSite &Site : In.Sites) {
+    shift(Site.Place, Places);
+    shift(Site.NamedKernel, Out.Kernels.size());
+    shift(Site.Owner, Functions);
+  }
+  for (KernelDeclaration &K : In.Kernels)
+    shift(K.Place, Places);
+  for (Global &G : In.Globals)
+    shift(G.Initializer, Functions);
+  for (Function &F : In.Functions) {
+    for (Parameter &Param : F.Parameters)
+      shift(Param.Place, Places);
+    for (Block &B : F.Blocks)
+      for (Instruction &I : B.Instructions) {
+        shift(I.Place, Places);
+        if (I.Op == Opcode::Call || I.Op == Opcode::FunctionAddress)
+          I.Immediate += Functions;
+        else if (I.Op == Opcode::GlobalAddress)
+          I.Immediate += Out.Globals.size();
+        else if (I.Op == Opcode::KernelAddress)
+          I.Immediate += Out.Kernels.size();
+        else if (I.Op == Opcode::Launch)
+          I.Immediate += Out.Sites.size();
+      }
+  }
+  auto Move = [](auto &To, auto &From) {
+    std::move(From.begin(), From.end(), std::back_inserter(To));
+  };
+  Move(Out.Files, In.Files);
+  Move(Out.Places, In.Places);
+  Move(Out.Suppressions, In.Suppressions);
+  Move(Out.Sites, In.Sites);
+  Move(Out.Kernels, In.Kernels);
+  Move(Out.Globals, In.Globals);
+  Move(Out.Functions, In.Functions);
+  // PTX versions can be told only if all inputs were compiled alike.
+  if (Functions == 0)
+    Out.VirtualArchitectures = In.VirtualArchitectures;
+  else if (Out.VirtualArchitectures != In.VirtualArchitectures)
+    Out.VirtualArchitectures.clear();
+}
+
+/// For each entity, the one that stands for all with its symbol: the first
+/// definition, or else the first declaration.
+static std::vector<uint32_t> resolve(size_t Count,
+                                     function_ref<StringRef(uint32_t)> SymbolOf,
+                                     function_ref<bool(uint32_t)> IsDefined) {
+  StringMap<uint32_t> Chosen;
+  for (uint32_t Index = 0; Index != Count; ++Index) {
+    uint32_t &First = Chosen.try_emplace(SymbolOf(Index), Index).first->second;
+    if (!IsDefined(First) && IsDefined(Index))
+      First = Index;
+  }
+  std::vector<uint32_t> Resolved;
+  for (uint32_t Index = 0; Index != Count; ++Index)
+    Resolved.push_back(SymbolOf(Index).empty() ? Index
+                                               : Chosen[SymbolOf(Index)]);
+  return Resolved;
+}
+
+LinkedProgram
+occupancy::linkPrograms(ArrayRef<const Program *> Inputs,
+                        function_ref<bool(uint32_t, uint32_t)> IsLocal) {
+  LinkedProgram Out;
+  Program &Code = Out.Code;
+  Out.DependsOnOthers.resize(Inputs.size());
+  for (auto [Index, Input] : enumerate(Inputs)) {
+    append(Code, *Input);
+    Out.FunctionOwners.resize(Code.Functions.size(), Index);
+    Out.KernelOwners.resize(Code.Kernels.size(), Index);
+    append_range(Out.KernelIndices, seq<uint32_t>(Input->Kernels.size()));
+  }
+
+  auto HasBody = [&](uint32_t F) { return !Code.Functions[F].Blocks.empty(); };
+  auto IsConstant = [&](uint32_t G) {
+    return Code.Globals[G].Initializer != NoIndex;
+  };
+  std::vector<uint32_t> Functions = resolve(
+      Code.Functions.size(),
+      [&](uint32_t F) -> StringRef { return Code.Functions[F].Symbol; },
+      HasBody);
+  std::vector<uint32_t> Globals = resolve(
+      Code.Globals.size(),
+      [&](uint32_t G) -> StringRef { return Code.Globals[G].Symbol; },
+      IsConstant);
+  std::vector<uint32_t> Kernels = resolve(
+      Code.Kernels.size(),
+      [&](uint32_t K) -> StringRef {
+        return IsLocal(Out.KernelOwners[K], Out.KernelIndices[K])
+                   ? StringRef()
+                   : Code.Kernels[K].Symbol;
+      },
+      [&](uint32_t K) { return Code.Kernels[K].IsDefined; });
+
+  for (auto [Index, Target] : enumerate(Kernels)) {
+    if (Index == Target)
+      continue;
+    Code.Kernels[Target].IsReferencedOutside |=
+        Code.Kernels[Index].IsReferencedOutside;
+    Out.DependsOnOthers[Out.KernelOwners[Index]] = true;
+    Out.DependsOnOthers[Out.KernelOwners[Target]] = true;
+  }
+  for (LaunchSite &Site : Code.Sites)
+    if (Site.NamedKernel != NoIndex)
+      Site.NamedKernel = Kernels[Site.NamedKernel];
+  for (auto [F, Owner] : zip(Code.Functions, Out.FunctionOwners))
+    for (Block &B : F.Blocks)
+      for (Instruction &I : B.Instructions) {
+        int64_t Before = I.Immediate;
+        bool GainsBody = false;
+        if (I.Op == Opcode::Call || I.Op == Opcode::FunctionAddress) {
+          I.Immediate = HasBody(Before) ? Before : Functions[Before];
+          GainsBody = HasBody(I.Immediate);
+        } else if (I.Op == Opcode::GlobalAddress) {
+          GainsBody = IsConstant(I.Immediate = Globals[Before]);
+        } else if (I.Op == Opcode::KernelAddress) {
+          I.Immediate = Kernels[Before];
+        }
+        if (GainsBody && I.Immediate != Before)
+          Out.DependsOnOthers[Owner] = true;
+      }
+  return Out;
+}

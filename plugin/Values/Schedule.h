@@ -1,0 +1,33 @@
+//===- Schedule.h - The order in which a function's blocks run --*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_VALUES_SCHEDULE_H
+#define OCCUPANCY_GUARD_VALUES_SCHEDULE_H
+
+#include "Record/Program.h"
+#include "llvm/ADT/BitVector.h"
+
+namespace occupancy {
+
+/// A weak topological order (Bourdoncle, 1993): every loop is contiguous with
+/// its head first, and every other edge points forward.
+struct Schedule {
+  explicit Schedule(const Function &F);
+
+  struct Step {
+    uint32_t BlockIndex = 0;
+    /// For the head of a loop, the step after the loop; otherwise zero.
+    uint32_t LoopEnd = 0;
+    /// For the head of a loop, the step that its own condition leaves to.
+    uint32_t LoopExit = NoIndex;
+    llvm::BitVector LiveIn;
+    /// The registers that die at each instruction, as (instruction, register).
+    std::vector<std::pair<uint32_t, Register>> Deaths;
+  };
+  std::vector<Step> Steps;
+  /// The step of each block.
+  std::vector<uint32_t> StepOf;
+};
+
+} // namespace occupancy
+
+#endif

@@ -1,0 +1,62 @@
+//===- State.h - One path through a launch program --------------*- C++ -*-===//
+
+#ifndef OCCUPANCY_GUARD_VALUES_STATE_H
+#define OCCUPANCY_GUARD_VALUES_STATE_H
+
+#include "Values/Facts.h"
+#include "Values/Memory.h"
+#include "Values/Reach.h"
+
+namespace occupancy {
+
+struct State {
+  /// The live registers of all frames, sorted.
+  std::vector<std::pair<uint32_t, Value>> Registers;
+  /// A kernel's attributes are kept as its bytes, one per attribute.
+  Memory Bytes;
+  Facts Known;
+  /// The locals and new objects that unseen code can reach.
+  llvm::SmallVector<Extent, 0> Escaped;
+  Reach Conditions;
+
+  /// Code that is not in the program may have run since the start.
+  bool RanUnseenCode = false;
+  /// The path tested something that an earlier call could have left behind.
+  bool TestedStorage = false;
+  /// The kernel whose attribute was set last, if no unseen code ran since.
+  TermId LastConfigured = NoIndex;
+  /// Index into Trace::Refusals of one that no launch has followed yet.
+  uint32_t Refusal = NoIndex;
+  /// The path pretends that Refusal did not happen, to find the launch that it
+  /// kept the real path from.
+  bool IsHypothetical = false;
+
+  const Value *find(uint32_t Key) const {
+    size_t At = position(Key);
+    return At != Registers.size() && Registers[At].first == Key
+               ? &Registers[At].second
+               : nullptr;
+  }
+  void set(uint32_t Key, Value V) {
+    size_t At = position(Key);
+    if (find(Key))
+      Registers[At].second = V;
+    else
+      Registers.insert(Registers.begin() + At, {Key, V});
+  }
+  void forget(uint32_t Key) {
+    if (find(Key))
+      Registers.erase(Registers.begin() + position(Key));
+  }
+  size_t position(uint32_t Key) const {
+    return llvm::partition_point(
+               Registers, [Key](const auto &R) { return R.first < Key; }) -
+           Registers.begin();
+  }
+};
+
+using States = std::vector<State>;
+
+} // namespace occupancy
+
+#endif

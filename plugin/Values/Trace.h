@@ -1,0 +1,126 @@
+//===- Trace.h - The configurations that reach each launch ------*- C++ -*-===//
+//
+// What interpreting a launch program on one GPU yields. It covers every run of
+// the program: whatever the interpreter could not follow is either a wider
+// range or a lost site.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_VALUES_TRACE_H
+#define OCCUPANCY_GUARD_VALUES_TRACE_H
+
+#include "Record/Kernel.h"
+#include "Values/Range.h"
+#include "Values/Reach.h"
+
+namespace occupancy {
+
+/// The numbers of cudaFuncAttribute that launches depend on.
+enum KernelAttribute : unsigned {
+  MaxDynamicSharedBytes = 8,
+  SharedCarveout = 9,
+  RequiredClusterWidth = 11,
+  RequiredClusterDepth = 13,
+  NonPortableClusters = 14,
+};
+
+/// The most SMs that a card is taken to have.
+constexpr unsigned MostSms = 256;
+
+struct Quantity : Range {
+  /// Index into Program::Places of where it got its value.
+  uint32_t Origin = NoIndex;
+};
+
+/// What one path passes to a launch.
+struct Configuration {
+  enum class Presence : uint8_t { No, Maybe, Yes };
+
+  std::array<Quantity, 3> Grid, Block;
+  /// The product of Block, which may be tighter than its axes suggest.
+  Quantity Threads;
+  Quantity SharedBytes;
+  Presence IsCooperative = Presence::No, HasCluster = Presence::No;
+  std::array<Quantity, 3> Cluster;
+  /// For a cooperative grid that follows the number of SMs: its blocks per SM.
+  std::optional<Range> BlocksPerSm;
+
+  /// The kernel's attributes, if this path has set them.
+  std::optional<Quantity> OptInBytes, AllowsLargeClusters, CarveoutPercent;
+  /// The opt-in was for this very number of bytes, whatever it is.
+  bool OptInIsSharedBytes = false;
+  /// Nothing unseen has run since this kernel's attributes were set.
+  bool AttributesAreCurrent = false;
+  /// The path starts at main, and shows all that has happened since.
+  bool IsWholeHistory = false;
+  /// The path tested storage, as code behind a once-flag does.
+  bool MayFollowEarlierCall = false;
+  bool IsDoubtful = false;
+  Reach Conditions;
+};
+
+struct Context {
+  /// NoIndex for a root.
+  uint32_t Caller = NoIndex;
+  uint32_t FunctionIndex = 0;
+  /// Of the call.
+  uint32_t Place = NoIndex;
+  /// For a root: the program may choose by the device whether to call it.
+  bool MayBeAvoided = false;
+};
+
+struct Arrival {
+  uint32_t Site = 0, ContextIndex = 0;
+  /// Index into Program::Kernels, or NoIndex if decided at run time.
+  uint32_t KernelIndex = NoIndex;
+  /// Index into Trace::Refusals of one that keeps the real path from here.
+  uint32_t BehindRefusal = NoIndex;
+  Configuration Config;
+};
+
+/// An opt-in that the GPU refuses, or an occupancy call that answers zero.
+struct Refusal {
+  uint32_t Place = NoIndex, KernelIndex = NoIndex;
+  /// The program goes on to launch something.
+  bool HasFallback = false;
+};
+
+/// A cudaFuncSetAttribute that succeeds on some path.
+struct Setting {
+  uint32_t KernelIndex = 0;
+  unsigned Attribute = 0;
+  Quantity Amount;
+  /// It runs at a time that no path from main shows.
+  bool IsOutsideMain = false;
+};
+
+struct Trace {
+  std::vector<Context> Contexts;
+  std::vector<Arrival> Arrivals;
+  std::vector<Refusal> Refusals;
+  std::vector<Setting> Settings;
+  /// The sites that paths not followed may reach, with the reason.
+  llvm::DenseMap<uint32_t, llvm::StringRef> LostSites;
+  /// The kernels whose address unseen code may have.
+  llvm::SmallVector<uint32_t> EscapedKernels;
+  FormulaPool Formulas;
+  /// Otherwise, the trace holds for every GPU.
+  bool DependsOnGpu = false;
+};
+
+/// The GPU that a program is interpreted for.
+struct Machine {
+  const Limits &Gpu;
+  /// What the loaded code was compiled for.
+  std::optional<Arch> Image;
+  /// For each of Program::Kernels, its final figures or null.
+  llvm::ArrayRef<const Kernel *> Kernels;
+};
+
+/// Interprets \p P from each entry point for which \p IsWanted holds.
+Trace interpret(const Program &P, const Machine &On,
+                llvm::function_ref<bool(uint32_t FunctionIndex)> IsWanted);
+
+} // namespace occupancy
+
+#endif
