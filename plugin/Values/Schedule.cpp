@@ -6,7 +6,7 @@ using namespace llvm;
 using namespace occupancy;
 
 static SmallVector<uint32_t, 3> successorsOf(const Block &B) {
-  SmallVector<uint32_t, 3> All(B.Successors);
+  SmallVector<uint32_t, 3> All(B.Successors.begin(), B.Successors.end());
   if (B.Handler != NoIndex)
     All.push_back(B.Handler);
   return All;

@@ -154,7 +154,7 @@ void Store::relocate(State &S, TermId To, TermId From, uint64_t Size) {
                            : Terms.element(To, C.Held.Id, 1);
     return true;
   });
-  for (Extent E : SmallVector<Extent>(S.Escaped)) {
+  for (Extent E : to_vector(S.Escaped)) {
     int64_t Begin = std::max<int64_t>(E.Begin, 0);
     if (E.Base == From)
       escape(S,

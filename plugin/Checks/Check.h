@@ -1,0 +1,132 @@
+//===- Check.h - What a check sees and says ---------------------*- C++ -*-===//
+//
+// A check looks at one configuration of one kernel on one GPU. It knows nothing
+// of other paths: whether its objection is an error is decided in Verdicts.cpp.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef OCCUPANCY_GUARD_CHECKS_CHECK_H
+#define OCCUPANCY_GUARD_CHECKS_CHECK_H
+
+#include "Checks/Judge.h"
+#include "Values/Trace.h"
+
+namespace occupancy {
+
+/// Who else may set a kernel's attributes.
+enum class Exposure : uint8_t {
+  Sealed,     ///< Only the code that was analysed.
+  AwaitsLink, ///< Other files, which a link will show.
+  Open,       ///< Unseen code could, though none is known to.
+  Referenced, ///< An input without a record refers to the kernel.
+};
+
+/// The kernel of a launch, as far as it is known.
+struct KernelFacts {
+  /// Null unless its figures on this GPU are known.
+  const Kernel *Figures = nullptr;
+  /// Why they are not.
+  std::string Missing;
+  CodeKind Kind = CodeKind::Final;
+  Exposure Access = Exposure::Open;
+  bool IsUnmatched = false, AwaitsLink = false;
+  std::string Name;
+  Location Where;
+  /// The attributes that any path sets.
+  std::vector<const Setting *> Settings;
+};
+
+struct Subject {
+  const Configuration &Config;
+  const KernelFacts &Launched;
+  const GpuCode &Code;
+  const Limits &Gpu;
+  const Program &Source;
+  const JudgeOptions &Options;
+  /// Another path to the same launch makes the opt-in.
+  bool OtherPathOptsIn = false;
+
+  /// The settings of the kernel that can have been made before this path.
+  std::vector<const Setting *> earlierSettings(unsigned Attribute) const;
+};
+
+struct Objection {
+  enum class Kind : uint8_t {
+    /// Every value in the configuration is refused.
+    Refused,
+    /// As Refused, but by figures that may not be the card's, or unless unseen
+    /// code helps.
+    Likely,
+    /// A firm upper bound is refused.
+    BoundIsRefused,
+    /// Neither shown to launch nor to fail. The message says what is safe.
+    Undecided,
+    OverBudget,
+    Advisory,
+  };
+  enum class Part : uint8_t { Kernel, Grid, Block, SharedBytes };
+
+  Check Id;
+  Kind Strength;
+  Part Culprit;
+  std::string Message;
+  std::vector<Note> Notes = {};
+  std::optional<uint64_t> Amount = std::nullopt;
+  /// Another GPU has what this one lacks, so the program may well test for it.
+  bool IsLackOfThisGpu = false;
+  bool AwaitsLink = false;
+
+  Objection &note(Location Where, std::string Text) {
+    if (Where.isValid())
+      Notes.push_back({std::move(Where), std::move(Text)});
+    return *this;
+  }
+};
+
+using Outcome = std::optional<Objection>;
+
+/// How \p Asked compares with the most that is allowed, if it can be more.
+struct Excess {
+  Objection::Kind Strength;
+  uint64_t Amount;
+
+  bool isUndecided() const { return Strength == Objection::Kind::Undecided; }
+  /// "1024" or "up to 1024".
+  std::string amount() const;
+};
+std::optional<Excess> exceeds(const Range &Asked, Wide Most);
+
+/// "32x32", or "up to 640" for what is not exact.
+std::string describe(const std::array<Quantity, 3> &Axes);
+/// \p Number with thousands separators.
+std::string grouped(uint64_t Number);
+/// An objection to the block, with a note on where it got its size.
+Objection objectToBlock(const Subject &S, Check Id, Excess By, std::string Why);
+Objection objectToSharedBytes(const Subject &S, Check Id, Excess By,
+                              std::string Why);
+
+Outcome checkNoKernelImage(const Subject &S);
+Outcome checkBlockSize(const Subject &S);
+Outcome checkLaunchBounds(const Subject &S);
+Outcome checkRegisters(const Subject &S);
+Outcome checkSharedMemory(const Subject &S);
+Outcome checkSharedOptIn(const Subject &S);
+Outcome checkGridSize(const Subject &S);
+Outcome checkCluster(const Subject &S);
+Outcome checkCooperative(const Subject &S);
+Outcome checkStack(const Subject &S);
+Outcome checkOccupancy(const Subject &S);
+Outcome checkSpills(const Subject &S);
+Outcome checkUnboundedBlock(const Subject &S);
+
+/// The objections of all checks, with at most one refusal of each argument.
+std::vector<Objection> runChecks(const Subject &S);
+
+/// The configuration's occupancy, if its block and its kernel are known.
+std::optional<Occupancy> occupancyOf(const Subject &S);
+/// The most threads that the program lets arrive, if it bounds them.
+std::optional<uint64_t> mostThreads(const Configuration &Config);
+
+} // namespace occupancy
+
+#endif

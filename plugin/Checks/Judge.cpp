@@ -1,0 +1,210 @@
+//===- Judge.cpp - From records to findings -------------------------------===//
+
+#include "Checks/KernelMatching.h"
+#include "Checks/Verdicts.h"
+#include "Values/Linker.h"
+#include <set>
+
+using namespace llvm;
+using namespace occupancy;
+
+namespace {
+/// One unit's kernel declarations, matched on each of its GPUs.
+struct MatchedUnit {
+  explicit MatchedUnit(const Unit &U);
+
+  const Unit &Source;
+  /// By GPU, then by declaration.
+  std::vector<std::vector<Match>> Matches;
+  /// The declarations that no other object can refer to.
+  std::vector<bool> IsLocal;
+
+  std::optional<size_t> find(Arch Gpu) const {
+    for (auto [Index, Code] : enumerate(Source.Gpus))
+      if (Code.Gpu == Gpu)
+        return Index;
+    return std::nullopt;
+  }
+};
+
+/// Judges one unit, or several in their linked program.
+struct Trial {
+  const Program &Source;
+  ArrayRef<MatchedUnit> Units;
+  /// Both null for one unit.
+  const LinkedProgram *Linked;
+  const LinkFacts *Facts;
+  const JudgeOptions &Options;
+
+  uint32_t ownerOf(uint32_t FunctionIndex) const {
+    return Linked ? Linked->FunctionOwners[FunctionIndex] : 0;
+  }
+  KernelFacts describeKernel(uint32_t Index, Arch Gpu) const;
+  void run(MutableArrayRef<std::optional<Judgement>> Results) const;
+};
+} // namespace
+
+MatchedUnit::MatchedUnit(const Unit &U) : Source(U) {
+  KernelMatcher Matcher(U.Code.Kernels, !U.Code.IsCompiledByNvcc);
+  StringSet<> Local(from_range, U.LocalKernels);
+  for (const KernelDeclaration &K : U.Code.Kernels)
+    IsLocal.push_back(K.IsInternal);
+  for (const GpuCode &Code : U.Gpus)
+    for (auto [Index, M] :
+         enumerate(Matches.emplace_back(Matcher.match(Code.Kernels))))
+      if (M.Compiled && Local.contains(M.Compiled->Symbol))
+        IsLocal[Index] = true;
+}
+
+KernelFacts Trial::describeKernel(uint32_t Index, Arch Gpu) const {
+  const KernelDeclaration &Declared = Source.Kernels[Index];
+  const MatchedUnit &Owner = Units[Linked ? Linked->KernelOwners[Index] : 0];
+  uint32_t OwnIndex = Linked ? Linked->KernelIndices[Index] : Index;
+
+  KernelFacts K;
+  K.Where = Source.location(Declared.Place);
+  if (Owner.IsLocal[OwnIndex])
+    K.Access = Exposure::Sealed;
+  else if (!Facts)
+    K.Access = Exposure::AwaitsLink;
+  else if (Facts->UnanalysedSymbols.contains(Declared.Symbol) ||
+           Facts->UnanalysedSymbols.contains(Declared.StubSymbol))
+    K.Access = Exposure::Referenced;
+  else if (Facts->IsWholeProgram)
+    K.Access = Exposure::Sealed;
+
+  std::optional<size_t> At = Owner.find(Gpu);
+  if (!Declared.IsDefined) {
+    K.Missing = Facts ? "the kernel is in a file that was not analysed"
+                      : "the kernel is in another file";
+    K.AwaitsLink = !Facts;
+    return K;
+  }
+  if (!At) {
+    K.Missing = "the kernel's file is not judged for this GPU";
+    return K;
+  }
+  const GpuCode &Code = Owner.Source.Gpus[*At];
+  const Match &M = Owner.Matches[*At][OwnIndex];
+  switch (K.Kind = Code.Kind) {
+  case CodeKind::Unlinked:
+    K.Missing = "the device link decides the kernel's resources";
+    K.AwaitsLink = true;
+    break;
+  case CodeKind::NoImage:
+  case CodeKind::Unavailable:
+    K.Missing = Code.Reason.empty() ? "the kernel's resources are not known"
+                                    : Code.Reason;
+    break;
+  case CodeKind::Final:
+  case CodeKind::Estimated:
+    K.Figures = M.Compiled;
+    K.IsUnmatched = !M.Compiled;
+    if (K.IsUnmatched)
+      K.Missing = M.IsAmbiguous ? "several compiled kernels could be this one"
+                                : "no compiled kernel has this name";
+  }
+  return K;
+}
+
+void Trial::run(MutableArrayRef<std::optional<Judgement>> Results) const {
+  std::set<Arch> Gpus;
+  for (auto [U, Result] : zip(Units, Results)) {
+    if (!Result)
+      continue;
+    Result->Gaps = U.Source.Code.Gaps;
+    for (const GpuCode &Code : U.Source.Gpus)
+      if (findLimits(Code.Gpu, Options.UserLimits))
+        Gpus.insert(Code.Gpu);
+      else
+        Result->Gaps.push_back(
+            {{U.Source.Source},
+             "the limits of " + Code.Gpu.str() +
+                 " are not known, so no launch is "
+                 "judged for it; add them to .occupancy-guard.yaml",
+             /*Warns=*/true});
+  }
+  std::vector<std::string> Names;
+  for (const KernelDeclaration &K : Source.Kernels)
+    Names.push_back(kernelDisplayName(K.Symbol));
+
+  std::optional<Trace> Paths;
+  for (Arch Gpu : Gpus) {
+    auto CodeOf = [&](uint32_t FunctionIndex) -> const GpuCode * {
+      const MatchedUnit &U = Units[ownerOf(FunctionIndex)];
+      std::optional<size_t> At = U.find(Gpu);
+      return At && Results[ownerOf(FunctionIndex)] ? &U.Source.Gpus[*At]
+                                                   : nullptr;
+    };
+    std::vector<KernelFacts> Kernels;
+    std::vector<const Kernel *> Figures;
+    for (auto [Index, Name] : enumerate(Names)) {
+      Kernels.push_back(describeKernel(Index, Gpu));
+      Kernels.back().Name = Name;
+      Figures.push_back(Kernels.back().Figures);
+    }
+
+    const Limits &Own = *findLimits(Gpu, Options.UserLimits);
+    std::optional<Arch> Image;
+    for (const MatchedUnit &U : Units)
+      if (std::optional<size_t> At = U.find(Gpu); At && !Image)
+        Image = U.Source.Gpus[*At].Image;
+    if (!Paths || Paths->DependsOnGpu)
+      Paths = interpret(Source, {Own, Image, Figures}, [&](uint32_t Index) {
+        return Results[ownerOf(Index)].has_value();
+      });
+
+    for (const Setting &Made : Paths->Settings)
+      Kernels[Made.KernelIndex].Settings.push_back(&Made);
+    auto Expose = [&](KernelFacts &K) {
+      if (K.Access == Exposure::Sealed)
+        K.Access = Facts ? Exposure::Open : Exposure::AwaitsLink;
+    };
+    for (uint32_t Index : Paths->EscapedKernels)
+      Expose(Kernels[Index]);
+    for (auto [Declared, K] : zip(Source.Kernels, Kernels))
+      if (Declared.IsReferencedOutside)
+        Expose(K);
+
+    findVerdicts({Source, *Paths, Own, Kernels, CodeOf, Options},
+                 [&](uint32_t FunctionIndex, Finding F) {
+                   Results[ownerOf(FunctionIndex)]->Findings.push_back(
+                       std::move(F));
+                 });
+  }
+}
+
+Judgement occupancy::judge(const Unit &U, const JudgeOptions &Options) {
+  std::optional<Judgement> Result(std::in_place);
+  MatchedUnit Matched(U);
+  Trial{U.Code, Matched, nullptr, nullptr, Options}.run(Result);
+  return std::move(*Result);
+}
+
+std::vector<std::optional<Judgement>>
+occupancy::judgeLinked(ArrayRef<const Unit *> Units, const LinkFacts &Facts,
+                       const JudgeOptions &Options) {
+  std::vector<MatchedUnit> Matched;
+  std::vector<const Program *> Programs;
+  LinkFacts Known = Facts;
+  for (const Unit *U : Units) {
+    Matched.emplace_back(*U);
+    Programs.push_back(&U->Code);
+    // A file that could not be read may do anything to any kernel.
+    Known.IsWholeProgram &=
+        none_of(U->Code.Gaps, [](const Gap &G) { return !G.Where.isValid(); });
+  }
+  LinkedProgram Linked =
+      linkPrograms(Programs, [&](uint32_t Input, uint32_t K) {
+        return bool(Matched[Input].IsLocal[K]);
+      });
+
+  std::vector<std::optional<Judgement>> Results(Units.size());
+  for (auto [Index, U] : enumerate(Units))
+    if (Linked.DependsOnOthers[Index] ||
+        any_of(U->Result.Findings,
+               [](const Finding &F) { return F.AwaitsLink; }))
+      Results[Index].emplace();
+  Trial{Linked.Code, Matched, &Linked, &Known, Options}.run(Results);
+  return Results;
+}

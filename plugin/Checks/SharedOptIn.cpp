@@ -1,0 +1,98 @@
+//===- SharedOptIn.cpp - The shared-opt-in check --------------------------===//
+//
+// Dynamic shared memory keeps within the kernel's limit: 48 KiB less its static
+// bytes, or what cudaFuncSetAttribute last set. A missing opt-in is certain
+// only if no unseen code can supply it.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks/Check.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace occupancy;
+
+using Kind = Objection::Kind;
+
+static Objection undecided(std::string Safe) {
+  return {Check::SharedOptIn, Kind::Undecided, Objection::Part::SharedBytes,
+          std::move(Safe)};
+}
+
+static Objection safeUpTo(Wide Bytes, StringRef Proviso = "") {
+  return undecided(
+      formatv("up to {0} dynamic bytes{1}", grouped(Bytes), Proviso));
+}
+
+/// Weakens \p Found by what other code could do to the kernel's limit.
+static Objection allowForOtherCode(const Subject &S, Objection Found,
+                                   Wide Most) {
+  Quantity Enough;
+  for (const Setting *Made : S.earlierSettings(MaxDynamicSharedBytes))
+    if (Made->Amount.Max > Enough.Max)
+      Enough = Made->Amount;
+  if (Enough.Max >= Wide(*Found.Amount)) {
+    // An opt-in under a condition on this call's own data can be passed by.
+    if (!S.OtherPathOptsIn || S.Config.MayFollowEarlierCall)
+      return safeUpTo(std::min(Enough.Max, Most),
+                      formatv(", if the opt-in on line {0} has run",
+                              S.Source.location(Enough.Origin).Line)
+                          .str());
+    Found.note(S.Source.location(Enough.Origin),
+               "not every path makes this opt-in");
+  } else if (S.Launched.Access == Exposure::Sealed) {
+    return Found;
+  } else if (S.Launched.Access == Exposure::Referenced) {
+    return safeUpTo(Most, ", if a file that was not analysed opts in");
+  }
+  Found.Strength = std::max(Found.Strength, Kind::Likely);
+  Found.AwaitsLink = S.Launched.Access == Exposure::AwaitsLink;
+  return Found;
+}
+
+Outcome occupancy::checkSharedOptIn(const Subject &S) {
+  const Configuration &C = S.Config;
+  if (C.OptInIsSharedBytes || C.SharedBytes.Max <= 0)
+    return std::nullopt;
+  uint64_t Static =
+      S.Launched.Figures ? S.Launched.Figures->StaticSharedBytes : 0;
+  Wide Default =
+      std::max<Wide>(Wide(S.Gpu.DefaultSharedBytesPerBlock) - Static, 0);
+  Wide Most = std::max<Wide>(Wide(S.Gpu.OptInSharedBytesPerBlock) - Static, 0);
+  Range Allowed = C.OptInBytes ? Range(*C.OptInBytes) : Range::exactly(Default);
+
+  if (C.SharedBytes.Max <= Allowed.Min) {
+    // An opt-in can also lower the limit.
+    for (const Setting *Made : S.earlierSettings(MaxDynamicSharedBytes))
+      if (!C.OptInBytes && !S.OtherPathOptsIn &&
+          Made->Amount.Max < C.SharedBytes.Max)
+        return safeUpTo(Made->Amount.Max);
+    return std::nullopt;
+  }
+  std::optional<Excess> By = exceeds(C.SharedBytes, Allowed.Max);
+  if (S.Launched.Name.empty())
+    return safeUpTo(Default, ", or more with an opt-in");
+  if (!By || By->isUndecided()) {
+    if (!C.OptInBytes && S.OtherPathOptsIn)
+      return safeUpTo(Most);
+    return safeUpTo(std::min(Allowed.Max, Most),
+                    Allowed.isExact() ? "" : ", if the opt-in covers them");
+  }
+
+  Objection Found = objectToSharedBytes(
+      S, Check::SharedOptIn, *By,
+      formatv("the launch asks for {0} bytes of dynamic shared memory, and the "
+              "kernel can have {1} {2}",
+              By->amount(), uint64_t(Allowed.Max),
+              C.OptInBytes ? "after its opt-in" : "without an opt-in"));
+  if (C.OptInBytes)
+    Found.note(S.Source.location(C.OptInBytes->Origin), "the opt-in is here");
+  else
+    Found.note(S.Launched.Where,
+               "call cudaFuncSetAttribute with "
+               "cudaFuncAttributeMaxDynamicSharedMemorySize before launching "
+               "this kernel");
+  if (C.OptInBytes && C.AttributesAreCurrent)
+    return Found;
+  return allowForOtherCode(S, std::move(Found), Most);
+}

@@ -1,0 +1,23 @@
+//===- UnboundedBlock.cpp - The unbounded-block check ---------------------===//
+//
+// The program bounds a block size that it takes from its input. Off by default,
+// since most such launches are correct.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Checks/Check.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace occupancy;
+
+Outcome occupancy::checkUnboundedBlock(const Subject &S) {
+  if (mostThreads(S.Config))
+    return std::nullopt;
+  const Kernel *K = S.Launched.Figures;
+  return Objection{
+      Check::UnboundedBlock, Objection::Kind::Advisory, Objection::Part::Block,
+      formatv("nothing bounds the block size; up to {0} threads launch",
+              K ? maxBlockSize(*K, S.Gpu) : S.Gpu.MaxThreadsPerBlock)}
+      .note(S.Source.location(S.Config.Threads.Origin), "it comes from here");
+}
