@@ -108,6 +108,9 @@ Error FinishedBuild::finishOutput(ArrayRef<Analysis *> Parts) {
   Record R{.Options = Parts.front()->Options};
   for (Analysis *Part : Parts)
     R.Units.push_back(std::move(Part->Subject));
+  // A report takes a unit without an object for one that has left the build.
+  if (!sys::fs::exists(R.Units.front().Object))
+    R.Gaps = R.Units.front().Result.Gaps;
   std::string Path = recordPath(R.Units.front().Object);
   // If this fails, so does the write, and that names the cause.
   sys::fs::create_directories(sys::path::parent_path(Path));

@@ -22,7 +22,7 @@ namespace {
 constexpr int Free = 0, Claimed = -1, Armed = 1;
 constexpr unsigned Capacity = 1024;
 /// Time for a compiler to remove its own temporary files.
-constexpr unsigned GraceMilliseconds = 2000;
+constexpr unsigned GraceMilliseconds = 250;
 constexpr int FatalSignals[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 
 /// Shared with the watcher. Whatever reads it is async-signal-safe.
