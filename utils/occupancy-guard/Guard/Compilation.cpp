@@ -3,6 +3,7 @@
 #include "Guard/Compilation.h"
 #include "Command.h"
 #include "Guard/Advice.h"
+#include "Once.h"
 #include "Report/Policy.h"
 #include "Resources/Log.h"
 #include "llvm/Support/FileSystem.h"
@@ -74,24 +75,28 @@ static LinkFacts factsOf(const CompilerCommand &Command) {
 /// Without its record an object is still good, unless a link relies on it.
 static Error saveRecord(const Output &Made, const GuardOptions &Options) {
   Record R{.Options = Options};
+  // Moving a unit leaves its findings, which diagnostics point to, in place.
   for (Analysis *Part : Made.Parts)
     R.Units.push_back(std::move(Part->Subject));
   std::string Path = Made.path() + RecordSuffix.str();
   Error E = writeRecord(Path, R);
+  for (auto [Part, U] : zip_equal(Made.Parts, R.Units))
+    Part->Subject = std::move(U);
   if (!E)
     return E;
   sys::fs::remove(Path);
   std::string Message = "cannot write the record: " + toString(std::move(E));
   if (Options.LinkFollows)
     return createStringError(Message);
-  printDiagnostics(errs(), Diagnostic{.Level = Severity::Warning,
-                                      .Where = {R.Units.front().Source},
-                                      .Message = Message});
+  printDiagnostics(errs(),
+                   Diagnostic{.Level = Severity::Warning,
+                              .Where = {Made.Parts.front()->Subject.Source},
+                              .Message = Message});
   return Error::success();
 }
 
-/// Prints the verdicts on \p Made, and returns the number of errors.
-static unsigned announce(const Output &Made, const Baseline &Accepted) {
+static std::vector<Diagnostic> diagnoseOutput(const Output &Made,
+                                              const Baseline &Accepted) {
   DiagnosticCollector Collector;
   for (Analysis *Part : Made.Parts) {
     addVerifiedAdvice(*Part, Made.location(), Accepted);
@@ -100,7 +105,7 @@ static unsigned announce(const Output &Made, const Baseline &Accepted) {
     for (const Gap &G : Part->Subject.Result.Gaps)
       Collector.add(G, Part->Config);
   }
-  return printDiagnostics(errs(), Collector.diagnostics());
+  return Collector.diagnostics();
 }
 
 Expected<int> occupancy::compileAndJudge(const CompilerCommand &Command,
@@ -153,9 +158,13 @@ Expected<int> occupancy::compileAndJudge(const CompilerCommand &Command,
   for (Output &Made : make_second_range(Outputs)) {
     if (Links)
       judgeTogether(Made.Parts, factsOf(Command));
-    bool HasErrors = announce(Made, *Accepted) != 0;
-    if (Error E = saveRecord(Made, Options))
-      return E;
+    std::vector<Diagnostic> Diagnostics = diagnoseOutput(Made, *Accepted);
+    Error Unsaved = saveRecord(Made, Options);
+    dropRepeats(Options.OnceFolder, Made.path() + RecordSuffix.str(),
+                Diagnostics);
+    bool HasErrors = printDiagnostics(errs(), Diagnostics) != 0;
+    if (Unsaved)
+      return Unsaved;
     if (HasErrors)
       Status = ExitErrorFound;
     else if (Error E = Made.accept())
