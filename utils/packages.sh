@@ -45,7 +45,7 @@ need_cuda() {
 
 # What building OccupancyGuard and guarding a project take. Puts nvcc on PATH.
 need_build_tools() {
-  need_debian g++ cmake ninja-build llvm-22-dev libclang-22-dev \
+  need_debian g++ cmake ninja-build ccache llvm-22-dev libclang-22-dev \
     libclang-cpp22-dev libclang-common-22-dev liblz4-dev libzstd-dev zlib1g-dev
   if command -v nvcc >/dev/null; then
     return
@@ -108,4 +108,12 @@ install_missing() {
   ((${#missing_npm[@]} == 0)) ||
     npm install --prefix "$OCCUPANCY_GUARD_TOOLS/npm" --loglevel error --ignore-scripts \
       --no-audit --no-fund "${missing_npm[@]}"
+}
+
+# build_tool ON|OFF: builds in build/, with or without the tests. Through ccache,
+# the FetchContent test gets its own copy of the tool for free.
+build_tool() {
+  cmake -S . -B build --log-level=WARNING \
+    -DOCCUPANCY_GUARD_BUILD_TESTS="$1" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
+  CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build build --parallel "$(nproc)"
 }

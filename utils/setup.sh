@@ -8,8 +8,7 @@ source utils/packages.sh
 need_build_tools
 install_missing
 
-cmake -S . -B build --log-level=WARNING
-cmake --build build --parallel "$(nproc)"
+build_tool OFF
 
 # build_example ON|OFF
 build_example() {

@@ -9,7 +9,7 @@ source utils/packages.sh
 # What the tests need. A conda-forge program also has a row in test/lit.cfg.py.
 need_build_tools
 need_debian clang-22 llvm-22-tools libclang-rt-22-dev libgtest-dev python3 \
-  make ccache git chromium meson python3-setuptools g++-aarch64-linux-gnu
+  make git chromium meson python3-setuptools g++-aarch64-linux-gnu
 need_cuda 12.6
 need_cuda 12.0
 need_conda cuobjdump cuobjdump cuda-version=13.0 cuda-cuobjdump cuda-nvdisasm
@@ -18,10 +18,7 @@ need_conda sccache sccache sccache
 need_npm @microsoft/jest-sarif 1.0.0-beta.0 # For its copy of the SARIF schema.
 install_missing
 
-# Through ccache, the FetchContent test gets its copy of the tool for free.
-cmake -S . -B build --log-level=WARNING \
-  -DOCCUPANCY_GUARD_BUILD_TESTS=ON -DCMAKE_CXX_COMPILER_LAUNCHER=ccache
-CCACHE_BASEDIR=$PWD CCACHE_NOHASHDIR=1 cmake --build build --parallel "$(nproc)"
+build_tool ON
 
 results=$PWD/build/test-results
 rm -rf "$results"
