@@ -1,9 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
+if(NOT CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  include(cmake-modules/build/Subproject.cmake)
+  return()
+endif()
+
 project(OccupancyGuard VERSION 0.1.0 LANGUAGES C CXX
   DESCRIPTION "Stops a CUDA build whose kernel launch cannot run")
 
 option(OCCUPANCY_GUARD_BUILD_TESTS "Build OccupancyGuard's tests" OFF)
-if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
@@ -18,3 +23,5 @@ if(OCCUPANCY_GUARD_BUILD_TESTS)
   enable_testing()
   add_subdirectory(test)
 endif()
+
+include(cmake-modules/build/Install.cmake)
