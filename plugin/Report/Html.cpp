@@ -173,9 +173,11 @@ void PageData::writeLaunches() {
 }
 
 void PageData::writeKernels() {
+  std::vector<std::string> Labels = kernelLabels(R);
+  auto Label = Labels.begin();
   for (const KernelEntry &K : R.Kernels)
     Out.object([&] {
-      field("name", K.Name);
+      field("name", *Label++);
       field("targets", K.Targets.All);
       field("gpu", K.Gpu);
       field("registers", K.RegistersPerThread);

@@ -137,8 +137,9 @@ static Diagnostic merge(Severity Level, std::vector<Occurrence> Occurrences) {
   append_range(D.Notes, F->Context);
 
   std::vector<Note> Callers, Others;
+  // A problem that needs no particular caller has none worth listing.
   for (const Location &Call : Main.OutermostCalls)
-    if (Call != outermostCall(*F))
+    if (!F->Context.empty() && Call != outermostCall(*F))
       Callers.push_back({Call, "also when reached from here"});
   for (const Variant &V : drop_begin(Variants))
     Others.push_back({outermostCall(*V.First.Launch), "also: " + V.describe()});

@@ -30,6 +30,17 @@ std::string kernelCell(const LaunchEntry &L) {
   return L.KernelName.value_or("(chosen at run time)");
 }
 
+std::vector<std::string> kernelLabels(const Report &R) {
+  std::map<StringRef, std::set<StringRef>> Symbols;
+  for (const KernelEntry &K : R.Kernels)
+    Symbols[K.Name].insert(K.Symbol);
+  std::vector<std::string> Labels;
+  for (const KernelEntry &K : R.Kernels)
+    Labels.push_back(Symbols[K.Name].size() > 1 ? canonicalKernelName(K.Symbol)
+                                                : K.Name);
+  return Labels;
+}
+
 std::string explain(const LaunchEntry &L) {
   std::vector<std::string> Parts;
   for (const ProblemEntry &P : L.Problems)
@@ -89,17 +100,44 @@ static void addLaunchTables(TableDocument &Page, const Report &R,
                          {"Max block", Number},
                          {"Occupancy", Number},
                          {"Notes"}}};
+  // Calling contexts with the same result share a row.
+  struct Row {
+    const LaunchEntry *First;
+    std::vector<std::string> Cells;
+    std::set<Location> Callers;
+  };
+  std::vector<Row> Rows;
+  std::map<
+      std::tuple<Location, std::vector<std::string>, std::vector<std::string>>,
+      size_t>
+      Indices;
   for (const LaunchEntry &L : R.Launches) {
-    std::string Notes = explain(L);
-    if (!L.Context.empty())
+    std::vector<std::string> Cells = {shortLocation(L.Where, Root),
+                                      kernelCell(L),
+                                      L.Gpu.str(),
+                                      enumName(L.Result).str(),
+                                      L.Block || !L.MostThreads
+                                          ? cell(L.threads())
+                                          : "<= " + cell(L.MostThreads),
+                                      cell(L.MaxBlock),
+                                      cell(L.OccupancyPercent),
+                                      explain(L)};
+    auto [Entry, IsNew] =
+        Indices.try_emplace({L.Where, L.Targets.All, Cells}, Rows.size());
+    if (IsNew)
+      Rows.push_back({&L, std::move(Cells)});
+    Rows[Entry->second].Callers.insert(
+        L.Context.empty() ? Location() : L.Context.back().Call.Where);
+  }
+  for (auto &[First, Cells, Callers] : Rows) {
+    std::string &Notes = Cells.back();
+    if (!Callers.contains(Location())) {
       Notes += (Notes.empty() ? "from " : "; from ") +
-               shortLocation(L.Context.back().Call.Where, Root);
-    Launches.Rows[L.Targets.All].push_back(
-        {shortLocation(L.Where, Root), kernelCell(L), L.Gpu.str(),
-         enumName(L.Result).str(),
-         L.Block || !L.MostThreads ? cell(L.threads())
-                                   : "<= " + cell(L.MostThreads),
-         cell(L.MaxBlock), cell(L.OccupancyPercent), Notes});
+               shortLocation(*Callers.begin(), Root);
+      if (Callers.size() > 1)
+        Notes += " and " + countOf(Callers.size() - 1, "other call");
+    }
+    Launches.Rows[First->Targets.All].push_back(std::move(Cells));
   }
   Launches.appendTo(Page);
 }
@@ -115,13 +153,14 @@ static void addKernelTables(TableDocument &Page, const Report &R) {
                         {"Max block", Number},
                         {"Notes"}}};
   std::map<std::vector<std::string>, std::set<StringRef>> FromLibraries;
-  for (const KernelEntry &K : R.Kernels) {
+  std::vector<std::string> Labels = kernelLabels(R);
+  for (auto [K, Label] : zip_equal(R.Kernels, Labels)) {
     if (K.IsThirdParty) {
       FromLibraries[K.Targets.All].insert(K.Symbol);
       continue;
     }
     Kernels.Rows[K.Targets.All].push_back(
-        {K.Name, K.Gpu.str(), cell(K.RegistersPerThread),
+        {Label, K.Gpu.str(), cell(K.RegistersPerThread),
          cell(K.StaticSharedBytes), cell(K.StackBytes), cell(K.SpillStoreBytes),
          cell(K.MaxBlock),
          K.Kind == CodeKind::Unlinked    ? "known after the device link"

@@ -18,6 +18,10 @@ std::string shortLocation(const Location &Where, llvm::StringRef Root);
 /// What stands in a table's cell for a kernel's name.
 std::string kernelCell(const LaunchEntry &L);
 
+/// The name of each of the report's kernels, with its parameters if another has
+/// the same.
+std::vector<std::string> kernelLabels(const Report &R);
+
 /// What is wrong or unknown about a launch, or what limits it.
 std::string explain(const LaunchEntry &L);
 

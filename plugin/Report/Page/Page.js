@@ -190,6 +190,7 @@ function showLaunch(launch, cell = worst(launch.cells)) {
   const facts = [
     cell.occupancy !== null && `${Math.round(cell.occupancy)}% occupancy`,
     cell.maxBlock !== null && `the kernel launches with up to ${grouped(cell.maxBlock)} threads`,
+    launch.otherContexts && `the same in ${launch.otherContexts + 1} calling contexts`,
   ].filter(Boolean);
   const listing = source(launch);
   const detail = document.getElementById("detail");
@@ -243,6 +244,17 @@ function targetColumns(rows) {
   return new Set(rows.map(text)).size > 1 ? [{ title: "Target", text, style: "wraps" }] : [];
 }
 
+/** Calling contexts with the same results share a row. */
+function distinctLaunches() {
+  const rows = new Map();
+  for (const launch of data.launches) {
+    const key = JSON.stringify({ ...launch, calls: undefined });
+    if (rows.has(key)) ++rows.get(key).otherContexts;
+    else rows.set(key, { ...launch, otherContexts: 0 });
+  }
+  return [...rows.values()];
+}
+
 function showLaunches() {
   const leading = [
     { title: "Launch", text: place, style: "code wraps" },
@@ -261,7 +273,7 @@ function showLaunches() {
   });
   // Problems first; the rest stay in source order.
   const urgency = (launch) => Math.min(VERDICTS.indexOf(worst(launch.cells).verdict), 2);
-  const rows = [...data.launches].sort((a, b) => urgency(a) - urgency(b));
+  const rows = distinctLaunches().sort((a, b) => urgency(a) - urgency(b));
   const table = new Table(document.getElementById("launches"), [...leading, ...perGpu], rows, {
     onSelect: (launch, column) => showLaunch(launch, cellOn(launch, data.gpus[column - leading.length])),
   });

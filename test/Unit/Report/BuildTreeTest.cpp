@@ -144,6 +144,22 @@ TEST_F(Tree, NamesUnmatchedAndUnreachableKernels) {
   EXPECT_EQ(R.Unmatched.at(0).KernelName, "lost");
 }
 
+TEST_F(Tree, TablesMergeCallersAndTellOverloadsApart) {
+  std::vector<Finding> All(3, fitting("k"));
+  for (unsigned I = 0; I != All.size(); ++I)
+    All[I].Context = {{{path("a.cu"), 20 + I, 1}, "called here"}};
+  Record R = compiled("app", All);
+  R.Units[0].Gpus = {{.Gpu = {86}, .Kernels = {{"_Z1ki", 8}, {"_Z1kf", 8}}}};
+  store(R);
+  std::string Text;
+  raw_string_ostream OS(Text);
+  writeText(OS, report());
+  EXPECT_EQ(report().Launches.size(), 3u);
+  EXPECT_EQ(StringRef(Text).count("a.cu:7"), 1u);
+  EXPECT_CONTAINS(Text, "from a.cu:20 and 2 other calls");
+  EXPECT_CONTAINS(Text, "k(float)");
+}
+
 TEST_F(Tree, MarkdownFitsAComment) {
   std::vector<Finding> All;
   for (unsigned I = 0; I != 500; ++I)

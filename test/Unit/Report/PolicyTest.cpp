@@ -90,6 +90,12 @@ TEST(Policy, SaysASharedProblemOnce) {
                           "on sm_75: far too many\n");
 }
 
+TEST(Policy, ListsNoCallerWhenAnyFails) {
+  Finding Called = objected("k");
+  Called.Context = {{{"/src/a.cu", 20, 1}, "called from here"}};
+  EXPECT_EQ(printed({objected("k"), Called}), printed({objected("k")}));
+}
+
 TEST(Policy, CountsWhatItDoesNotList) {
   std::vector<Finding> All;
   for (unsigned I = 0; I != 100; ++I)
