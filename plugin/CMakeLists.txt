@@ -21,3 +21,12 @@ target_include_directories(OccupancyGuardReport PRIVATE "${CMAKE_CURRENT_BINARY_
 
 set_property(SOURCE Launches/Parse.cpp APPEND PROPERTY COMPILE_DEFINITIONS
   OCCUPANCY_GUARD_CLANG_RESOURCES="${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}")
+
+# Clang and LLVM come from the compiler that loads it.
+add_library(OccupancyGuardPlugin MODULE Plugin.cpp)
+target_link_libraries(OccupancyGuardPlugin PRIVATE OccupancyGuardChecks
+  OccupancyGuardLaunches OccupancyGuardReport OccupancyGuardResources)
+target_link_options(OccupancyGuardPlugin PRIVATE LINKER:--exclude-libs,ALL,--gc-sections)
+set_target_properties(OccupancyGuardPlugin PROPERTIES
+  OUTPUT_NAME OccupancyGuard PREFIX ""
+  LIBRARY_OUTPUT_DIRECTORY "$<1:${PROJECT_BINARY_DIR}/lib>")

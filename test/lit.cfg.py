@@ -23,6 +23,7 @@ config.environment["PATH"] = os.pathsep.join(
 )
 config.substitutions += [
     ("%{inputs}", os.path.join(config.test_source_root, "Inputs")),
+    ("%{verdicts}", f"python3 {config.test_source_root}/Inputs/check-verdicts.py %t.dir"),
     ("%{source}", config.source_root),
     ("%{build}", config.build_root),
     ("%{cuda-libraries}", config.cuda_libraries),

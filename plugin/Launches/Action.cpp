@@ -74,6 +74,9 @@ std::vector<FileEntryRef> LaunchConsumer::projectFiles() const {
 }
 
 void LaunchConsumer::HandleTranslationUnit(ASTContext &Context) {
+  // A real compilation that has failed needs no more errors.
+  if (!Errors && Compiler.getDiagnostics().hasUncompilableErrorOccurred())
+    return;
   Program Out;
   PlaceTable Places(Context, Out);
   std::vector<FileEntryRef> Files = projectFiles();
