@@ -56,16 +56,13 @@ static Expected<int> run(ArrayRef<std::string>) {
     return Result.takeError();
 
   chooseErrorColors();
-  unsigned Errors = Result->Errors;
   if (OutputFormat == Format::Json) {
     writeJson(outs(), *Result);
   } else {
     printDiagnostics(errs(), Result->Diagnostics);
     outs() << "occupancy-guard: " << Result->Counts.summary() << '\n';
   }
-  if (std::optional<Diagnostic> D = checkCoverage(Result->Counts, *Options))
-    Errors += printDiagnostics(errs(), *D);
-  return Errors ? ExitErrorFound : ExitClean;
+  return Result->Errors ? ExitErrorFound : ExitClean;
 }
 
 static CommandRegistration Registration(CheckCommand, run);

@@ -28,9 +28,13 @@ static void warnUnchecked(const Twine &Reason) {
 
 /// Whether \p Command makes a file with code that could launch a kernel.
 static bool makesHostCode(const CompilerCommand &Command) {
-  return Command.Makes != CompilerCommand::Product::Nothing &&
-         !Command.Sources.empty() && Command.Output != "-" &&
-         Command.Output != "/dev/null";
+  if (Command.Makes == CompilerCommand::Product::Nothing ||
+      Command.Output == "-" || Command.Output == "/dev/null")
+    return false;
+  // A Makefile's one variable for the compiler also serves to link.
+  return !Command.Sources.empty() ||
+         (Command.links() && !Command.OtherInputs.empty() &&
+          Command.Compiler != CompilerCommand::Driver::Unknown);
 }
 
 static Expected<int> run(ArrayRef<std::string> Words) {
@@ -57,7 +61,7 @@ static Expected<int> run(ArrayRef<std::string> Words) {
     return replaceProcess(Words);
   }
   chooseErrorColors(Command->UsesColor);
-  return compileAndJudge(*Command, std::move(*Options), ParseTimeoutSeconds);
+  return compileAndJudge(*Command, *Options, ParseTimeoutSeconds);
 }
 
 static CommandRegistration Registration(Compile, run);

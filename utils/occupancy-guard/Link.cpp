@@ -10,8 +10,6 @@
 #include "Report/Report.h"
 #include "Resources/DeviceCode.h"
 #include "llvm/Support/FileSystem.h"
-#include <fcntl.h>
-#include <sys/stat.h>
 
 using namespace llvm;
 using namespace occupancy;
@@ -34,19 +32,6 @@ static cl::opt<OutputFormat> Format(
     cl::values(clEnumValN(OutputFormat::Text, "text", "The default"),
                clEnumValN(OutputFormat::Json, "json",
                           "Also this binary's report, on standard output")));
-
-static void setChangeTime(const std::string &Path, timespec Time) {
-  timespec Times[] = {{.tv_nsec = UTIME_OMIT}, Time};
-  utimensat(AT_FDCWD, Path.c_str(), Times, /*flags=*/0);
-}
-
-/// Makes \p Path so old that a build makes it again. Returns its former time.
-static timespec backdate(const std::string &Path) {
-  struct stat Before = {};
-  stat(Path.c_str(), &Before);
-  setChangeTime(Path, {.tv_sec = 1});
-  return Before.st_mtim;
-}
 
 static Expected<int> printOutcome(const LinkOutcome &Outcome,
                                   const GuardOptions &Options) {

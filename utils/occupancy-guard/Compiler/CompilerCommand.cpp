@@ -87,9 +87,6 @@ bool CommandReader::take(const Argument &A) {
   case OptionRole::Input:
     Inputs.emplace_back(A.Value, Language);
     return false;
-  case OptionRole::Library:
-    Command.Libraries.push_back(A.Value.str());
-    return false;
   case OptionRole::Output:
     Command.Output = A.Value;
     return false;
@@ -99,6 +96,7 @@ bool CommandReader::take(const Argument &A) {
   case OptionRole::Language:
     Language = A.Value == "none" ? "" : A.Value;
     return false;
+  case OptionRole::Library:
   case OptionRole::SideOutput:
     return false;
   case OptionRole::CompileRelocatable:
@@ -243,10 +241,11 @@ std::string CompilerCommand::outputFor(StringRef Source) const {
 std::vector<std::string> CompilerCommand::withResourceLog() const {
   std::vector<std::string> Result = Launchers;
   Result.push_back(Words.front());
-  if (!ShowsResources && Compiler == Driver::Nvcc)
+  bool IsNeeded = !ShowsResources && !Sources.empty();
+  if (IsNeeded && Compiler == Driver::Nvcc)
     append_values(Result, "-Xptxas", "-v");
   // Clang does not always run ptxas, and would then warn of an unused option.
-  if (!ShowsResources && Compiler == Driver::Clang)
+  if (IsNeeded && Compiler == Driver::Clang)
     append_values(Result, "--start-no-unused-arguments", "-Xcuda-ptxas", "-v",
                   "--end-no-unused-arguments");
   append_range(Result, drop_begin(Words));

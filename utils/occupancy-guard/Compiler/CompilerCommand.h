@@ -45,8 +45,6 @@ struct CompilerCommand {
   bool RunsProduct = false;
   /// The CUDA sources, and every other input file.
   std::vector<std::string> Sources, OtherInputs;
-  /// As given to -l.
-  std::vector<std::string> Libraries;
   std::string Output, OutputDirectory;
 
   /// The options that shape the code. They name no input, output or action, so
@@ -57,6 +55,8 @@ struct CompilerCommand {
   bool ShowsResources = false;
   /// Set if an option turns coloured diagnostics on or off.
   std::optional<bool> UsesColor;
+
+  bool links() const { return Makes >= Product::SharedLibrary; }
 
   std::string absolute(llvm::StringRef Path) const;
 

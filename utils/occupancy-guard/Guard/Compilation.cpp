@@ -3,6 +3,8 @@
 #include "Guard/Compilation.h"
 #include "Command.h"
 #include "Guard/Advice.h"
+#include "Link/LinkStep.h"
+#include "Link/LinkerCommand.h"
 #include "Once.h"
 #include "Report/Policy.h"
 #include "Resources/Log.h"
@@ -11,8 +13,6 @@
 
 using namespace llvm;
 using namespace occupancy;
-
-using Product = CompilerCommand::Product;
 
 /// The compiler takes a command's sources one by one, and each parse takes a
 /// fraction of its time, so few are needed at once.
@@ -29,9 +29,11 @@ public:
   /// Where its bytes are at present.
   const std::string &location() const { return Aside ? Aside->path() : path(); }
 
-  void keepIfUntouched() {
-    if (fileStamp(path()) == StampBefore)
+  bool keepIfUntouched() {
+    bool IsUntouched = fileStamp(path()) == StampBefore;
+    if (IsUntouched)
       File.keep();
+    return IsUntouched;
   }
 
   void setAside() {
@@ -40,10 +42,17 @@ public:
       Aside.reset();
   }
 
-  Error accept() {
+  Error bringBack() {
     if (Aside)
       if (std::error_code Code = sys::fs::rename(Aside->path(), path()))
         return createFileError(path(), Code);
+    Aside.reset();
+    return Error::success();
+  }
+
+  Error accept() {
+    if (Error E = bringBack())
+      return E;
     File.keep();
     return Error::success();
   }
@@ -58,27 +67,12 @@ private:
 
 } // namespace
 
-/// Only a program that is made of guarded sources alone is whole. Other inputs
-/// are for `link` to read.
-static LinkFacts factsOf(const CompilerCommand &Command) {
-  auto IsFromToolkitOrSystem = [](StringRef Library) {
-    return is_contained({"cuda", "cudart", "cudart_static", "cudadevrt",
-                         "cublas", "cublasLt", "cufft", "curand", "cusolver",
-                         "cusparse", "m", "dl", "rt", "pthread", "stdc++"},
-                        Library);
-  };
-  return {.IsWholeProgram = Command.Makes == Product::Executable &&
-                            Command.OtherInputs.empty() &&
-                            all_of(Command.Libraries, IsFromToolkitOrSystem)};
-}
-
 /// Without its record an object is still good, unless a link relies on it.
-static Error saveRecord(const Output &Made, const GuardOptions &Options) {
-  Record R{.Options = Options};
+static Error saveRecord(const Output &Made, StringRef Path) {
+  Record R{.Options = Made.Parts.front()->Options};
   // Moving a unit leaves its findings, which diagnostics point to, in place.
   for (Analysis *Part : Made.Parts)
     R.Units.push_back(std::move(Part->Subject));
-  std::string Path = Made.path() + RecordSuffix.str();
   Error E = writeRecord(Path, R);
   for (auto [Part, U] : zip_equal(Made.Parts, R.Units))
     Part->Subject = std::move(U);
@@ -86,7 +80,7 @@ static Error saveRecord(const Output &Made, const GuardOptions &Options) {
     return E;
   sys::fs::remove(Path);
   std::string Message = "cannot write the record: " + toString(std::move(E));
-  if (Options.LinkFollows)
+  if (R.Options.LinkFollows)
     return createStringError(Message);
   printDiagnostics(errs(),
                    Diagnostic{.Level = Severity::Warning,
@@ -95,8 +89,12 @@ static Error saveRecord(const Output &Made, const GuardOptions &Options) {
   return Error::success();
 }
 
-static std::vector<Diagnostic> diagnoseOutput(const Output &Made,
-                                              const Baseline &Accepted) {
+/// Records and prints the verdicts on \p Made's sources. Returns the number of
+/// errors.
+static Expected<unsigned> announce(const Output &Made, StringRef RecordPath,
+                                   const Baseline &Accepted) {
+  if (Made.Parts.empty())
+    return 0;
   DiagnosticCollector Collector;
   for (Analysis *Part : Made.Parts) {
     addVerifiedAdvice(*Part, Made.location(), Accepted);
@@ -105,14 +103,50 @@ static std::vector<Diagnostic> diagnoseOutput(const Output &Made,
     for (const Gap &G : Part->Subject.Result.Gaps)
       Collector.add(G, Part->Config);
   }
-  return Collector.diagnostics();
+  std::vector<Diagnostic> Diagnostics = Collector.diagnostics();
+  Error Unsaved = saveRecord(Made, RecordPath);
+  dropRepeats(Made.Parts.front()->Options.OnceFolder, RecordPath, Diagnostics);
+  unsigned Errors = printDiagnostics(errs(), Diagnostics);
+  if (Unsaved)
+    return Unsaved;
+  return Errors;
+}
+
+/// Judges as `link` does, with the record at \p SourcesPath in place of the
+/// objects that the compiler did not keep. Returns the number of errors.
+static Expected<unsigned> judgeLink(Output &Made, StringRef SourcesPath,
+                                    const CompilerCommand &Command,
+                                    const GuardOptions &Options) {
+  Expected<LinkerCommand> Link = LinkerCommand::read(Command.Words);
+  if (!Link)
+    return Link.takeError();
+  std::vector<LinkInput> &Inputs = Link->Recipe.Inputs;
+  for (const std::string &Source : Command.Sources)
+    erase_if(Inputs, [Path = absolutePath(Source)](const LinkInput &Input) {
+      return Input.Path == Path;
+    });
+  if (!Made.Parts.empty())
+    Inputs.push_back({SourcesPath.str()});
+
+  // The link step needs the binary under its own name.
+  timespec LinkedAt = backdate(Made.location());
+  if (Error E = Made.bringBack())
+    return E;
+  Expected<LinkOutcome> Outcome =
+      judgeBinary(Made.path(), Link->Recipe, Options);
+  if (!Outcome)
+    return Outcome.takeError();
+  for_each(Outcome->ObjectsToRemake, backdate);
+  if (!Outcome->hasErrors())
+    setChangeTime(Made.path(), LinkedAt);
+  return printDiagnostics(errs(), Outcome->Diagnostics);
 }
 
 Expected<int> occupancy::compileAndJudge(const CompilerCommand &Command,
-                                         GuardOptions Options,
+                                         const GuardOptions &Options,
                                          unsigned ParseTimeoutSeconds) {
-  bool Links = Command.Makes >= Product::SharedLibrary;
-  Options.LinkFollows &= !Links;
+  GuardOptions ForSources = Options;
+  ForSources.LinkFollows |= Command.links();
   Expected<Baseline> Accepted = readBaseline(Options.BaselinePath);
   if (!Accepted)
     return Accepted.takeError();
@@ -121,12 +155,14 @@ Expected<int> occupancy::compileAndJudge(const CompilerCommand &Command,
     Expected<Settings> Config = findSettings(Command.absolute(Source));
     if (!Config)
       return Config.takeError();
-    Analyses.emplace_back(Command, Source, Options, std::move(*Config));
+    Analyses.emplace_back(Command, Source, ForSources, std::move(*Config));
   }
   std::map<std::string, Output> Outputs;
   for (Analysis &A : Analyses)
     Outputs.try_emplace(A.Subject.Object, A.Subject.Object)
         .first->second.Parts.push_back(&A);
+  if (Analyses.empty())
+    Outputs.try_emplace(Command.outputFor(""), Command.outputFor(""));
 
   std::string Log;
   auto TakeResourceLine = [&](StringRef Line) {
@@ -146,6 +182,10 @@ Expected<int> occupancy::compileAndJudge(const CompilerCommand &Command,
     return Compiler ? Expected<int>(Status) : Compiler.takeError();
   }
 
+  // An option such as -print-file-name looks like a link, and makes nothing.
+  if (Analyses.empty() && Outputs.begin()->second.keepIfUntouched())
+    return ExitClean;
+
   for (Output &Made : make_second_range(Outputs))
     Made.setAside();
   for (Analysis &A : Analyses) {
@@ -156,16 +196,16 @@ Expected<int> occupancy::compileAndJudge(const CompilerCommand &Command,
 
   int Status = ExitClean;
   for (Output &Made : make_second_range(Outputs)) {
-    if (Links)
-      judgeTogether(Made.Parts, factsOf(Command));
-    std::vector<Diagnostic> Diagnostics = diagnoseOutput(Made, *Accepted);
-    Error Unsaved = saveRecord(Made, Options);
-    dropRepeats(Options.OnceFolder, Made.path() + RecordSuffix.str(),
-                Diagnostics);
-    bool HasErrors = printDiagnostics(errs(), Diagnostics) != 0;
-    if (Unsaved)
-      return Unsaved;
-    if (HasErrors)
+    // A binary's own record is the link's.
+    std::string RecordPath =
+        (Made.path() + (Command.links() ? ".sources" : "") + RecordSuffix)
+            .str();
+    Expected<unsigned> Errors = announce(Made, RecordPath, *Accepted);
+    if (Errors && *Errors == 0 && Command.links())
+      Errors = judgeLink(Made, RecordPath, Command, Options);
+    if (!Errors)
+      return Errors.takeError();
+    if (*Errors)
       Status = ExitErrorFound;
     else if (Error E = Made.accept())
       return E;

@@ -13,10 +13,10 @@
 
 namespace occupancy {
 
-/// Runs \p Command, judges what it makes from its CUDA sources, and writes the
+/// Runs \p Command, judges its CUDA sources and what it links, and writes the
 /// records. Returns the compiler's status if that fails, else an ExitStatus.
 llvm::Expected<int> compileAndJudge(const CompilerCommand &Command,
-                                    GuardOptions Options,
+                                    const GuardOptions &Options,
                                     unsigned ParseTimeoutSeconds);
 
 } // namespace occupancy

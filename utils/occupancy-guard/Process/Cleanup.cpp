@@ -174,6 +174,18 @@ void ProvisionalFile::keep() {
     *std::exchange(State, nullptr) = Free;
 }
 
+void occupancy::setChangeTime(const std::string &Path, timespec Time) {
+  timespec Times[] = {{.tv_nsec = UTIME_OMIT}, Time};
+  utimensat(AT_FDCWD, Path.c_str(), Times, /*flags=*/0);
+}
+
+timespec occupancy::backdate(const std::string &Path) {
+  struct stat Before = {};
+  stat(Path.c_str(), &Before);
+  setChangeTime(Path, {.tv_sec = 1});
+  return Before.st_mtim;
+}
+
 Expected<std::string> occupancy::createTemporaryFile() {
   SmallString<128> Path;
   if (std::error_code Code =

@@ -13,6 +13,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 #include <atomic>
+#include <ctime>
 #include <string>
 #include <sys/types.h>
 
@@ -39,6 +40,10 @@ private:
   std::atomic<int> *State = nullptr;
   bool IsKept = false;
 };
+
+/// Makes \p Path so old that a build makes it again. Returns its former time.
+timespec backdate(const std::string &Path);
+void setChangeTime(const std::string &Path, timespec Time);
 
 /// Makes an empty file in the temporary folder, and returns its absolute path.
 llvm::Expected<std::string> createTemporaryFile();
