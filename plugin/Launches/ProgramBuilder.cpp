@@ -223,6 +223,11 @@ void ProgramBuilder::build() {
     for (const FunctionDecl *Kernel : Body.Kernels)
       kernel(*Kernel);
   }
+  // Another file may launch a kernel that this one only defines.
+  for (const FunctionDecl *Function : Facts.deviceFunctions())
+    if (isKernel(*Function) && !Function->isTemplated() &&
+        !Function->isInvalidDecl() && Function->isExternallyVisible())
+      kernel(*Function);
   for (; !Worklist.empty(); Worklist.pop_front()) {
     Pending Next = Worklist.front();
     Distance = Next.Distance;
