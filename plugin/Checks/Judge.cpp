@@ -39,6 +39,7 @@ struct Trial {
   uint32_t ownerOf(uint32_t FunctionIndex) const {
     return Linked ? Linked->FunctionOwners[FunctionIndex] : 0;
   }
+  bool linkFollows() const { return !Facts || Facts->LinkFollows; }
   KernelFacts describeKernel(uint32_t Index, Arch Gpu) const;
   void run(MutableArrayRef<std::optional<Judgement>> Results) const;
 };
@@ -65,7 +66,7 @@ KernelFacts Trial::describeKernel(uint32_t Index, Arch Gpu) const {
   K.Where = Source.location(Declared.Place);
   if (Owner.IsLocal[OwnIndex])
     K.Access = Exposure::Sealed;
-  else if (!Facts)
+  else if (linkFollows())
     K.Access = Exposure::AwaitsLink;
   else if (Facts->UnanalysedSymbols.contains(Declared.Symbol) ||
            Facts->UnanalysedSymbols.contains(Declared.StubSymbol))
@@ -75,9 +76,9 @@ KernelFacts Trial::describeKernel(uint32_t Index, Arch Gpu) const {
 
   std::optional<size_t> At = Owner.find(Gpu);
   if (!Declared.IsDefined) {
-    K.Missing = Facts ? "the kernel is in a file that was not analysed"
-                      : "the kernel is in another file";
-    K.AwaitsLink = !Facts;
+    K.Missing = linkFollows() ? "the kernel is in another file"
+                              : "the kernel is in a file that was not analysed";
+    K.AwaitsLink = linkFollows();
     return K;
   }
   if (!At) {
@@ -158,7 +159,7 @@ void Trial::run(MutableArrayRef<std::optional<Judgement>> Results) const {
       Kernels[Made.KernelIndex].Settings.push_back(&Made);
     auto Expose = [&](KernelFacts &K) {
       if (K.Access == Exposure::Sealed)
-        K.Access = Facts ? Exposure::Open : Exposure::AwaitsLink;
+        K.Access = linkFollows() ? Exposure::AwaitsLink : Exposure::Open;
     };
     for (uint32_t Index : Paths->EscapedKernels)
       Expose(Kernels[Index]);

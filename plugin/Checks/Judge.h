@@ -28,6 +28,8 @@ Judgement judge(const Unit &U, const JudgeOptions &Options);
 struct LinkFacts {
   /// The output is an executable, and every input could be read.
   bool IsWholeProgram = false;
+  /// The output is a library, and a later link will see more.
+  bool LinkFollows = false;
   /// The symbols that inputs without a record refer to or define.
   llvm::StringSet<> UnanalysedSymbols;
 };

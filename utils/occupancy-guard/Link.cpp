@@ -78,7 +78,8 @@ static Expected<int> wrapLinker(ArrayRef<std::string> Words,
   std::string RecordPath = Command->Output + RecordSuffix.str();
   std::optional<LinkRecipe> Earlier;
   if (Command->Does != Action::Link && sys::fs::exists(Command->Output))
-    Earlier = expectedToOptional(readRecord(RecordPath)).value_or(Record()).Recipe;
+    Earlier =
+        expectedToOptional(readRecord(RecordPath)).value_or(Record()).Recipe;
   LinkRecipe &Recipe = Command->Recipe;
   if (Earlier)
     Recipe.Inputs.insert(Recipe.Inputs.begin(), Earlier->Inputs.begin(),
@@ -105,8 +106,7 @@ static Expected<int> wrapLinker(ArrayRef<std::string> Words,
 
   // Should the whole build be killed now, the next one links again.
   timespec LinkedAt = backdate(Command->Output);
-  Expected<LinkOutcome> Outcome =
-      judgeBinary(Command->Output, Recipe, Options);
+  Expected<LinkOutcome> Outcome = judgeBinary(Command->Output, Recipe, Options);
   if (!Outcome)
     return Outcome.takeError();
   for (const std::string &Object : Outcome->ObjectsToRemake)

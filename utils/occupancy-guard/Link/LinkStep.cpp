@@ -196,6 +196,7 @@ Expected<LinkOutcome> judgeBinary(StringRef Binary, const LinkRecipe &Recipe,
     if (Error E = Rules.fill(Subjects.back()))
       return E;
   }
+  Code->Facts.LinkFollows = Options.LinkFollows;
   rejudge(Subjects, Code->Facts);
 
   Record Stored{

@@ -48,7 +48,7 @@ public:
 private:
   Error addInput(const LinkInput &Input, Scope &Link);
   void addSharedLibrary(StringRef Path, const HostSymbols &Symbols,
-                         const std::optional<LinkRecipe> &Recipe, Scope &Link);
+                        const std::optional<LinkRecipe> &Recipe, Scope &Link);
   void addObject(const Object &Member, const Scope &Link);
   void addUnits(Record &R, StringRef Binary);
   void addUnanalysed(const HostSymbols &Symbols);
@@ -211,8 +211,8 @@ void Collector::addObject(const Object &Member, const Scope &Link) {
 }
 
 void Collector::addSharedLibrary(StringRef Path, const HostSymbols &Symbols,
-                                  const std::optional<LinkRecipe> &Recipe,
-                                  Scope &Link) {
+                                 const std::optional<LinkRecipe> &Recipe,
+                                 Scope &Link) {
   Link.Wanted.insert_range(Symbols.Referenced);
   LoadsCode |= is_contained(Symbols.Referenced, "dlopen");
   if (!Visited.insert(Path).second)

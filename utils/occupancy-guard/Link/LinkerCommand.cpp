@@ -151,7 +151,8 @@ static LinkerCommand readLink(ArrayRef<const char *> Words) {
       IsWholeArchive = Word == "--whole-archive";
     } else if (Word == "-static" || Word == "-Bstatic" || Word == "-Bdynamic") {
       IsStatic = Word != "-Bdynamic";
-    } else if (Word == "-rdynamic" || Word == "-E" || Word.contains("-export-dynamic") ||
+    } else if (Word == "-rdynamic" || Word == "-E" ||
+               Word.contains("-export-dynamic") ||
                Word.starts_with("--dynamic-list=")) {
       Recipe.ExportsSymbols = true;
     } else if (Is("--output-file") || (Word == "-o" && Is("-o"))) {
@@ -213,7 +214,7 @@ static LinkerCommand readArchive(ArrayRef<const char *> Arguments) {
 
   bool Appends = Has('q') && !Has('s');
   LinkerCommand Command{Appends ? LinkerCommand::Action::Append
-                                              : LinkerCommand::Action::Link,
+                                : LinkerCommand::Action::Link,
                         absolutePath(Files.front()),
                         {.IsComplete = !Appends}};
   for (StringRef File : drop_begin(Files))
@@ -237,7 +238,8 @@ Expected<LinkerCommand> LinkerCommand::read(ArrayRef<std::string> Command) {
         continue;
       if (Parts[2] == "ar")
         return readArchive(ArrayRef(*Words).drop_front(Index + 1));
-      return LinkerCommand{Action::Index, absolutePath(Words->back()), {.IsComplete = true}};
+      return LinkerCommand{
+          Action::Index, absolutePath(Words->back()), {.IsComplete = true}};
     }
   }
   return readLink(*Words);
