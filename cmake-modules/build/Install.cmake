@@ -13,10 +13,12 @@ install(DIRECTORY "${PROJECT_BINARY_DIR}/${package_dir}/" DESTINATION "${package
 
 install(TARGETS occupancy-guard DESTINATION bin)
 install(TARGETS occupancy-guard-parse DESTINATION libexec)
+install(TARGETS OccupancyGuardPlugin DESTINATION lib)
 
 # The programs prefer the libraries that the tarball carries. An RPATH, unlike a
-# RUNPATH, also serves what those libraries load.
-set(carried_dir lib/occupancy-guard)
+# RUNPATH, also serves what those libraries load, except for LLVM's, which look
+# in $ORIGIN/../lib: hence the folder's name.
+set(carried_dir lib/occupancy-guard/lib)
 foreach(program occupancy-guard occupancy-guard-parse)
   set_property(TARGET ${program} PROPERTY
     INSTALL_RPATH "$ORIGIN/../${carried_dir}" "${LLVM_LIBRARY_DIR}")
@@ -41,7 +43,7 @@ install(CODE "
   endforeach()"
   COMPONENT Carried EXCLUDE_FROM_ALL)
 install(DIRECTORY "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include"
-  DESTINATION "${carried_dir}/clang" COMPONENT Carried EXCLUDE_FROM_ALL)
+  DESTINATION lib/occupancy-guard/clang COMPONENT Carried EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR TGZ)
 set(CPACK_PACKAGE_FILE_NAME
