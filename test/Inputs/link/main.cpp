@@ -1,0 +1,8 @@
+void optIn();
+void run();
+int main() {
+#ifdef OPT_IN
+  optIn();
+#endif
+  run();
+}
