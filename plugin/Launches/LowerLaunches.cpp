@@ -105,7 +105,7 @@ Register FunctionLowering::lowerApiCall(const CallExpr &E, const ApiCall &Api) {
   Instruction Call{.Type = typeOf(E.getType())};
   for (StringRef Spec : Api.Operands)
     if (!Api.Function || !Spec.empty())
-      for (StringRef Axis : llvm::split(Spec, ','))
+      for (StringRef Axis : llvm::split(Spec.empty() ? "=0" : Spec, ','))
         appendApiOperand(E, Axis, Call.Operands);
   Call.Op = Api.Function ? Opcode::RuntimeCall : Opcode::Launch;
   Call.Immediate = Api.Function ? int64_t(*Api.Function) : siteOf(E);

@@ -65,7 +65,7 @@ def main():
     work, *sources = (pathlib.Path(name).resolve() for name in arguments[:split])
     flags = arguments[split + 1 : -1]
     report = build(work, sources, flags)
-    failures = [gap["reason"] for gap in report["unanalyzed"] if "cannot parse" in gap["reason"]]
+    failures = [gap["reason"] for gap in report["unanalyzed"] if not gap.get("line")]
     wants = 0
     for source in sources:
         for number, line in enumerate(source.read_text().splitlines(), 1):

@@ -1,0 +1,45 @@
+// RUN: %{verdicts} %s -- -I%{inputs}
+#include "launches.cuh"
+
+void literal() { small<<<1, 512>>>(); } // want: fails launch-bounds
+void arithmetic() { int t = 8; t = (t << 5) + 64 / 2 - 32; small<<<1, t>>>(); } // want: fits block=256
+void narrowWraps() { unsigned char t = 255; t += 65; small<<<1, t>>>(); } // want: fits block=64
+void unsignedWraps() { unsigned t = 0; t -= 4294967264u; small<<<1, t>>>(); } // want: fits block=32
+void negative() { int t = -32; plain<<<1, t>>>(); } // want: fails block-size
+void byType(unsigned char t) { small<<<1, t>>>(); } // want: fits block=255
+void wideType(unsigned short t) { small<<<1, t>>>(); } // want: unknown "up to 256 threads"
+void remainder(int n) { small<<<1, n % 256 + 1>>>(); } // want: fits block=256
+void masked(unsigned n) { small<<<1, n & 127>>>(); } // want: fits block=127
+void roundedUp(int n) { small<<<1, (std::min(n, 250) + 31) / 32 * 32>>>(); } // want: fits block=256
+void roundedByMask(int n) { small<<<1, (std::min(n, 250) + 31) & ~31>>>(); } // want: fits block=256
+void cudaMin(int n) { small<<<1, min(n, 256)>>>(); } // want: fits
+void listMin(int n, int m) { small<<<1, std::min({n, m, 256})>>>(); } // want: fits
+void clamped(int n) { small<<<1, std::clamp(n, 32, 256)>>>(); } // want: fits
+void clampedTooHigh(int n) { small<<<1, std::clamp(n, 32, 512)>>>(); } // want: may-fail
+void atLeast(int n) { small<<<1, std::max(n, 512)>>>(); } // want: fails
+void ternary(int n) { small<<<1, n < 256 ? n : 256>>>(); } // want: fits
+void asserted(int n) { assert(n <= 256); small<<<1, n>>>(); } // want: fits
+void assertedTooHigh(int n) { assert(n <= 512); small<<<1, n>>>(); } // want: may-fail
+void earlyReturn(size_t n) { if (n > 256) return; small<<<1, n>>>(); } // want: fits
+void thrown(long n) { if (n * 2 > 512) throw n; small<<<1, n>>>(); } // want: fits
+void testedLater(int n) { int t = n * 32; if (n > 8) return; small<<<1, t>>>(); } // want: fits
+void logical(int n, int m) { bool ok = n <= 256 && m > 0; if (ok) small<<<1, n>>>(); } // want: fits
+void testIsNoBound(int n, int *mode) {
+  int large = n > 2000;
+  if (n > 2000) large = 7;
+  small<<<1, n>>>(); // want: unknown
+  *mode = large;
+}
+void offsetMayBeNegative(int n) { small<<<1, 512 + n>>>(); } // want: unknown
+void floating(float f) { small<<<1, int(f * 1024)>>>(); } // want: unknown
+void foldedFloat() { small<<<1, int(1024 * 0.5)>>>(); } // want: fails
+void xWithY(int nx, int ny) {
+  int x = std::min(nx, 32), y = std::min(ny, 256 / x);
+  small<<<1, dim3(x, y)>>>(); // want: fits
+}
+void independentAxes(int w, int h) { small<<<1, dim3(std::min(w, 32), std::min(h, 32))>>>(); } // want: may-fail
+void emptyByDefault(int n) {
+  int t = 0;
+  if (n == 1) t = 128;
+  small<<<1, t>>>(); // want: quiet
+}
