@@ -48,6 +48,10 @@ template <class T, class U> __device__ void __stcs(T *, U);
 template <class T, class U> __device__ void __stcg(T *, U);
 template <class T, class U> __device__ void __stwb(T *, U);
 
+// Clang ignores this attribute, but kernels can change such a variable.
+#undef __managed__
+#define __managed__ __device__
+
 // The cubin has these attributes' true values.
 #ifndef __maxnreg__
 #define __maxnreg__(...)

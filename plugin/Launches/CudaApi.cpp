@@ -21,6 +21,9 @@ static constexpr ApiCall Calls[] = {
   {"cudaGraphAddKernelNode", Launch, {"4.func", "4.gridDim", "4.blockDim", "4.sharedMemBytes"}},
   {"cudaGraphKernelNodeSetParams", Launch, {"1.func", "1.gridDim", "1.blockDim", "1.sharedMemBytes"}},
   {"cudaGraphExecKernelNodeSetParams", Launch, {"2.func", "2.gridDim", "2.blockDim", "2.sharedMemBytes"}},
+  {"cudaGraphAddNode", Launch,
+   {"9.kernel.func", "9.kernel.gridDim", "9.kernel.blockDim", "9.kernel.sharedMemBytes"}, "9.type"},
+  {"cudaLaunchCooperativeKernelMultiDevice", Launch, {"?", "?,?,?", "?,?,?", "?", "=1"}},
   {"cuLaunchKernel", Launch, {"0", "1,2,3", "4,5,6", "7"}},
   {"cuLaunchCooperativeKernel", Launch, {"0", "1,2,3", "4,5,6", "7", "=1"}},
   {"cuLaunchKernelEx", Launch,
@@ -29,6 +32,9 @@ static constexpr ApiCall Calls[] = {
   {"cuGraphAddKernelNode", Launch,
    {"4.func", "4.gridDimX,4.gridDimY,4.gridDimZ", "4.blockDimX,4.blockDimY,4.blockDimZ",
     "4.sharedMemBytes"}},
+
+  {"cuLaunchGrid", Launch, {"0", "1,2,=1", "?,?,?", "?"}},
+  {"cuLaunchGridAsync", Launch, {"0", "1,2,=1", "?,?,?", "?"}},
 
   {"cudaDeviceGetAttribute", DeviceAttribute, {"0", "1"}},
   {"cuDeviceGetAttribute", DeviceAttribute, {"0", "1"}},

@@ -23,12 +23,14 @@ struct ApiCall {
   /// For a launch: the kernel, grid, block, shared bytes, whether it is
   /// cooperative, its attributes and their count. Otherwise the operands of
   /// Function. Each is one of
-  ///   "2"       argument 2;
+  ///   "2"       argument 2, or the last if there are fewer;
   ///   "0.name"  that field of what argument 0 points to;
   ///   "1,2,3"   the three axes of a grid or block, each in a form above;
   ///   "=1"      that constant; an empty string is "=0";
   ///   "?"       something not understood.
   std::array<llvm::StringRef, 7> Operands;
+  /// If not empty, an operand that is zero exactly when the call launches.
+  llvm::StringRef LaunchesIfZero = {};
 };
 
 const ApiCall *findApiCall(const clang::FunctionDecl &Callee);

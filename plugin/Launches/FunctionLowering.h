@@ -40,8 +40,11 @@ private:
 
   // LowerControlFlow.cpp
   void lowerParameters();
+  void forwardToCallOperator();
   void lowerBlock(const clang::CFGBlock &Source);
   void lowerElement(const clang::CFGElement &Element);
+  void destroy(const clang::VarDecl &Object);
+  void destroyWhenUnwinding(const clang::VarDecl &Object);
   void lowerStatement(const clang::Stmt &S);
   void lowerTerminator(const clang::CFGBlock &Source);
   void lowerSwitch(const clang::CFGBlock &Source, const clang::SwitchStmt &S);
@@ -96,6 +99,10 @@ private:
                     Register Target, Register Object, bool ObjectIsConst,
                     llvm::ArrayRef<const Expr *> Arguments);
 
+  // LowerVirtualCalls.cpp
+  void installVirtualTable();
+  Register virtualCallee(const clang::CXXMethodDecl &Method, Register Object);
+
   // LowerLaunches.cpp
   Register lowerChevrons(const clang::CUDAKernelCallExpr &E);
   Register lowerApiCall(const clang::CallExpr &E, const ApiCall &Api);
@@ -129,6 +136,7 @@ private:
   const clang::CFGBlock *CurrentSource = nullptr;
   /// Where the arms of ?:, && and || leave their value.
   llvm::DenseMap<const Expr *, Register> Confluences;
+  /// The block that receives what a statement throws.
   llvm::DenseMap<const clang::Stmt *, uint32_t> Dispatchers;
   llvm::DenseMap<const clang::Decl *, uint32_t> Locals;
   /// Struct parameters, which arrive as addresses.

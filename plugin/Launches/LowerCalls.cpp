@@ -150,7 +150,7 @@ Register FunctionLowering::lowerCall(const CallExpr &E) {
     // An override in another class may need an adjusted `this`.
     if (Callee != Method) {
       Callee = nullptr;
-      Target = unknown(AddressType, Builder.suggestedSources(*Method));
+      Target = virtualCallee(*Method, value(Object));
     }
   }
   return emitCall(E, Callee, Target, Object ? value(Object) : NoIndex,

@@ -4,6 +4,7 @@
 #include "Launches/Simplify.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/PostOrderIterator.h"
+#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace occupancy;
@@ -46,6 +47,8 @@ void FunctionLowering::run() {
       if (const Stmt *Try = Dispatch->getTerminatorStmt())
         Dispatchers[cast<CXXTryStmt>(Try)->getTryBlock()] = indexOf(*Dispatch);
     lowerParameters();
+    installVirtualTable();
+    forwardToCallOperator();
     finish(Block::Exit::Jump, NoIndex, indexOf(Graph->getEntry()));
     for (const CFGBlock *Source : reachableBlocks(*Graph))
       if (Source != &Graph->getExit())
@@ -102,6 +105,22 @@ void FunctionLowering::lowerParameters() {
     ResultValue = unknown(typeOf(D->getReturnType()), FromImprecision);
 }
 
+/// Clang leaves the body of a lambda's static invoker to code generation.
+void FunctionLowering::forwardToCallOperator() {
+  const FunctionDecl *Body = invokedCallOperator(Definition);
+  if (!Body)
+    return;
+  Instruction Call{.Op = Opcode::Call,
+                   .Type = typeOf(Body->getReturnType()),
+                   .Result = ResultValue,
+                   .Immediate = Builder.function(*Body)};
+  llvm::append_range(Call.Operands, llvm::seq<Register>(Out.Parameters.size()));
+  if (!Body->isStatic())
+    Call.Operands.insert(Call.Operands.begin() + (ResultAddress != NoIndex),
+                         temporary());
+  emitEffect(std::move(Call));
+}
+
 uint32_t FunctionLowering::newBlock() {
   uint32_t Handler = Out.Blocks[Current].Handler;
   Out.Blocks.emplace_back().Handler = Handler;
@@ -155,17 +174,43 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
     if (auto Local = Locals.find(End->getVarDecl()); Local != Locals.end())
       emitEffect({.Op = Opcode::Release, .Immediate = Local->second});
   } else if (auto Destruction = Element.getAs<CFGAutomaticObjDtor>()) {
-    // The standard library's destructors release; they compute nothing.
-    const VarDecl *Object = Destruction->getVarDecl();
-    const auto *Record = Object->getType()->getAsCXXRecordDecl();
-    if (Record && !Record->isInStdNamespace() && Record->getDestructor())
-      emitEffect(
-          {.Op = Opcode::Call,
-           .Operands = {PassedObjects.count(Object) ? PassedObjects[Object]
-                                                    : localAddress(*Object)},
-           .Immediate = Builder.function(*Record->getDestructor()),
-           .Place = Builder.Places.place(Object->getLocation())});
+    destroy(*Destruction->getVarDecl());
   }
+}
+
+/// The standard library's destructors release; they compute nothing.
+static const CXXDestructorDecl *destructorToFollow(const VarDecl &Object) {
+  const auto *Record = Object.getType()->getAsCXXRecordDecl();
+  return Record && Record->hasDefinition() && !Record->isInStdNamespace() &&
+                 !Record->hasTrivialDestructor()
+             ? Record->getDestructor()
+             : nullptr;
+}
+
+void FunctionLowering::destroy(const VarDecl &Object) {
+  if (const CXXDestructorDecl *Destructor = destructorToFollow(Object))
+    emitEffect(
+        {.Op = Opcode::Call,
+         .Operands = {PassedObjects.count(&Object) ? PassedObjects[&Object]
+                                                   : localAddress(Object)},
+         .Immediate = Builder.function(*Destructor),
+         .Place = Builder.Places.place(Object.getLocation())});
+}
+
+/// Clang's CFG runs destructors only on the ordinary way out of a scope.
+void FunctionLowering::destroyWhenUnwinding(const VarDecl &Object) {
+  const Stmt &Declaration = statementOf(*Object.getInit());
+  const Stmt *Scope = Parents->getParent(&Declaration);
+  if (!Scope || !destructorToFollow(Object))
+    return;
+  uint32_t Cleanup = newBlock(), Resume = std::exchange(Current, Cleanup);
+  Out.Blocks[Cleanup].Handler = handlerOf(Declaration);
+  destroy(Object);
+  finish(Block::Exit::Throw);
+  Current = Resume;
+  for (const Stmt *Later : llvm::make_range(
+           llvm::find(Scope->children(), &Declaration), Scope->child_end()))
+    Dispatchers[Later] = Cleanup;
 }
 
 void FunctionLowering::lowerStatement(const Stmt &S) {

@@ -9,9 +9,9 @@ using namespace occupancy;
 /// The argument that an operand of an ApiCall is, or is a field of.
 static const Expr *argumentOf(const CallExpr &E, StringRef Spec) {
   unsigned Position = 0;
-  if (Spec.consumeInteger(10, Position) || Position >= E.getNumArgs())
+  if (Spec.consumeInteger(10, Position) || E.getNumArgs() == 0)
     return nullptr;
-  return E.getArg(Position);
+  return E.getArg(std::min(Position, E.getNumArgs() - 1));
 }
 
 uint32_t FunctionLowering::siteOf(const CallExpr &E) {
@@ -64,12 +64,12 @@ void FunctionLowering::appendApiOperand(const CallExpr &E, StringRef Spec,
   Register Value = value(Argument);
   QualType Type = Argument->getType();
   bool IsAddress = livesInMemory(Type);
-  if (StringRef Name = Spec.split('.').second; !Name.empty()) {
-    const auto *Field = Type->getPointeeType()
-                            ->getAsRecordDecl()
-                            ->lookup(&Context.Idents.get(Name))
-                            .find_first<FieldDecl>();
-    Value = fieldAddress(Value, *Field);
+  for (StringRef Name : llvm::drop_begin(llvm::split(Spec, '.'))) {
+    const auto *Record =
+        (IsAddress ? Type : Type->getPointeeType())->getAsRecordDecl();
+    const auto *Field =
+        Record->lookup(&Context.Idents.get(Name)).find_first<ValueDecl>();
+    Value = offset(Value, Context.getFieldOffset(Field) / 8);
     Type = Field->getType();
     IsAddress = true;
   }
@@ -110,5 +110,15 @@ Register FunctionLowering::lowerApiCall(const CallExpr &E, const ApiCall &Api) {
   Call.Op = Api.Function ? Opcode::RuntimeCall : Opcode::Launch;
   Call.Immediate = Api.Function ? int64_t(*Api.Function) : siteOf(E);
   Call.Place = Builder.Places.place(E.getBeginLoc());
-  return emit(std::move(Call));
+  if (Api.LaunchesIfZero.empty())
+    return emit(std::move(Call));
+
+  Registers Kind;
+  appendApiOperand(E, Api.LaunchesIfZero, Kind);
+  uint32_t Launches = branch(Kind[0]), After = std::exchange(Current, Launches);
+  IntType Status = Call.Type;
+  emitEffect(std::move(Call));
+  finish(Block::Exit::Jump, NoIndex, After);
+  Current = After;
+  return unknown(Status, FromStatus);
 }

@@ -20,7 +20,11 @@ Register FunctionLowering::temporary() {
 }
 
 Register FunctionLowering::temporaryHolding(Register Value, IntType Type) {
-  Register Address = temporary();
+  // It may stand for a variable, and be returned by reference.
+  const auto *Owner = dyn_cast<FunctionDecl>(&Definition);
+  Register Address = Owner && Owner->getReturnType()->isReferenceType()
+                         ? emit({.Op = Opcode::Allocate})
+                         : temporary();
   emitEffect({.Op = Opcode::Store, .Type = Type, .Operands = {Address, Value}});
   return Address;
 }
@@ -87,9 +91,11 @@ void FunctionLowering::lowerDeclaration(const VarDecl &D) {
       emitEffect({.Op = Opcode::Escape, .Operands = {value(D.getInit())}});
     return;
   }
-  if (D.hasInit() && !D.isInvalidDecl())
-    initialize(localAddress(D), D.getType(), *D.getInit(),
-               Builder.Places.ownPlace(D.getLocation()));
+  if (!D.hasInit() || D.isInvalidDecl())
+    return;
+  initialize(localAddress(D), D.getType(), *D.getInit(),
+             Builder.Places.ownPlace(D.getLocation()));
+  destroyWhenUnwinding(D);
 }
 
 void FunctionLowering::lowerMemberInitializer(
@@ -113,6 +119,7 @@ void FunctionLowering::lowerMemberInitializer(
              Base && !Base->isEmpty()) {
     CharUnits At = Context.getASTRecordLayout(Class).getBaseClassOffset(Base);
     initialize(offset(This, At.getQuantity()), Init.getType(), Init);
+    installVirtualTable();
   }
 }
 

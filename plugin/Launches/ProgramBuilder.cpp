@@ -45,7 +45,7 @@ bool ProgramBuilder::isCallableFromOtherFiles(const FunctionDecl &D) const {
 }
 
 uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
-  auto [Entry, IsNew] = Routines.try_emplace(&Definition, Routines.size());
+  auto [Entry, IsNew] = Routines.try_emplace(&Definition, Out.Functions.size());
   if (!IsNew)
     return Entry->second;
   Function &F = Out.Functions.emplace_back();
@@ -187,10 +187,10 @@ void ProgramBuilder::markUsesOutsideTheProgram() {
     if (!Body.Matters)
       continue;
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
-    if (Method && (Method->isVirtual() || isa<CXXDestructorDecl>(Method)))
+    if (Method && ((Method->isVirtual() && !InVirtualTables.contains(D)) ||
+                   isa<CXXDestructorDecl>(Method)))
       MarkIndirect(D);
-    if (Method && Method->isLambdaStaticInvoker())
-      llvm::for_each(Body.References, MarkIndirect);
+
     const auto *Variable = dyn_cast<VarDecl>(D);
     bool IsLost = Variable ? !keepsItsValue(*Variable) ||
                                  (Variable->isExternallyVisible() &&

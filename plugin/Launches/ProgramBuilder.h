@@ -29,6 +29,8 @@ public:
   uint32_t function(const clang::FunctionDecl &D);
   uint32_t global(const clang::VarDecl &D);
   uint32_t kernel(const clang::FunctionDecl &D);
+  /// The global that holds the primary virtual table of \p Class.
+  uint32_t virtualTable(const clang::CXXRecordDecl &Class);
 
   /// Whether the global \p D keeps the value that it is initialized with.
   bool keepsItsValue(const clang::VarDecl &D) const;
@@ -62,6 +64,7 @@ private:
   std::unique_ptr<clang::MangleContext> HostMangler, DeviceMangler;
   llvm::DenseMap<const clang::Decl *, uint32_t> Routines, Globals, Kernels;
   llvm::DenseMap<const clang::Decl *, uint8_t> Suggestions;
+  llvm::DenseSet<const clang::Decl *> InVirtualTables;
   std::deque<Pending> Worklist;
   unsigned Distance = 0;
 };

@@ -26,6 +26,18 @@ const ValueDecl &occupancy::definitionOf(const ValueDecl &D) {
   return Definition ? *Definition : *cast<ValueDecl>(D.getCanonicalDecl());
 }
 
+const FunctionDecl *occupancy::invokedCallOperator(const Decl &D) {
+  const auto *Invoker = dyn_cast<CXXMethodDecl>(&D);
+  if (!Invoker || !Invoker->isLambdaStaticInvoker())
+    return nullptr;
+  CXXMethodDecl *Call = Invoker->getParent()->getLambdaCallOperator();
+  const auto *Arguments = Invoker->getTemplateSpecializationArgs();
+  void *Unused = nullptr;
+  return Arguments ? Call->getDescribedFunctionTemplate()->findSpecialization(
+                         Arguments->asArray(), Unused)
+                   : Call;
+}
+
 class Survey::Walker {
 public:
   Walker(Survey &Owner, Body &Facts) : Owner(Owner), Facts(Facts) {}
@@ -39,16 +51,16 @@ public:
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D)) {
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         walk(Initializer->getInit(), Use::Other);
-      for (const CXXMethodDecl *Method : Constructor->getParent()->methods())
-        if (Method->isVirtual())
-          refer(*Method, Use::Other);
     }
-    // A lambda converted to a function pointer is called through this.
+    // The virtual table goes with the constructors or with a virtual function.
     const auto *Method = dyn_cast<CXXMethodDecl>(&D);
-    if (Method && Method->isLambdaStaticInvoker())
-      if (const auto *Call = Method->getParent()->getLambdaCallOperator();
-          !Call->isTemplated())
-        refer(*Call, Use::Other);
+    if (Method && (isa<CXXConstructorDecl>(D) ||
+                   (Method->isVirtual() && !Method->isInlined())))
+      for (const CXXMethodDecl *Sibling : Method->getParent()->methods())
+        if (Sibling->isVirtual())
+          refer(*Sibling, Use::Other);
+    if (const FunctionDecl *Call = invokedCallOperator(D))
+      refer(*Call, Use::Call);
     walk(D.getBody(), Use::Other);
   }
 

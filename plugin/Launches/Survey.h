@@ -23,6 +23,9 @@ bool isDeviceOnly(const clang::Decl &D);
 /// The definition of a function or a variable, if it has one.
 const clang::ValueDecl &definitionOf(const clang::ValueDecl &D);
 
+/// The lambda's body, if \p D is what a lambda converts to as a pointer.
+const clang::FunctionDecl *invokedCallOperator(const clang::Decl &D);
+
 class Survey {
 public:
   /// What a function's body or a global's initializer mentions.

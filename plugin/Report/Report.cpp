@@ -67,6 +67,8 @@ static LaunchEntry launchEntry(const Finding &F, const Policy &Rules) {
         Outcome > Treatment::Baselined)
       continue;
     L.Problems.push_back({P.Id, P.Certainty, Outcome, P.Message});
+    for (const Note &N : P.Notes)
+      L.Problems.back().Notes.push_back(N.Message);
     L.Id = L.Problems.front().Id;
     Worst = std::min(Worst, Outcome);
   }

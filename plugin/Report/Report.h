@@ -46,12 +46,14 @@ struct ProblemEntry {
   Problem::Kind Certainty = Problem::Kind::Certain;
   Treatment Outcome = Treatment::Error;
   std::string Message;
+  std::vector<std::string> Notes;
 
   static void fields(auto &P, auto Field) {
     Field("check", P.Id);
     Field("certainty", P.Certainty);
     Field("treatment", P.Outcome);
     Field("message", P.Message);
+    Field("notes", P.Notes);
   }
 };
 

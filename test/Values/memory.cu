@@ -55,6 +55,11 @@ void otherMembersEscape() {
 struct Restore { int &t; ~Restore() { t = 64; } };
 void destructor() { int t = 512; { Restore r{t}; } small<<<1, t>>>(); } // want: fits
 
+void unwinding() {
+  int t = 512;
+  try { Restore r{t}; unseen(); } catch (...) { small<<<1, t>>>(); } // want: fits
+}
+
 const dim3 kBlock(32, 32);
 static int neverWritten = 512, written = 512;
 int exported = 512;
