@@ -7,6 +7,7 @@
 
 #include "Launches/Parse.h"
 #include "Record/DeviceProperty.h"
+#include "Serve.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -63,6 +64,8 @@ static Error run(ArrayRef<std::string> Arguments) {
 
 int main(int Argc, char **Argv) {
   clang::noteBottomOfStack();
+  if (Argc == 2 && Argv[1] == StringRef("--serve"))
+    return serve();
   char **End = Argv + Argc;
   char **Separator = std::find(Argv, End, StringRef("--"));
   cl::HideUnrelatedOptions(Category);

@@ -13,6 +13,7 @@
 #include <cstring>
 #include <fcntl.h>
 #include <poll.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <termios.h>
 #include <unistd.h>
@@ -71,8 +72,12 @@ static void becomeChild(char *const *Arguments, const ProcessOptions &Options,
                         int Output) {
   // Outside the terminal's process group, writing to it could stop the child.
   signal(SIGTTOU, SIG_IGN);
-  if (Output >= 0)
+  if (Options.HasSocket) {
+    dup2(Output, STDIN_FILENO);
+    dup2(Output, STDOUT_FILENO);
+  } else if (Output >= 0) {
     dup2(Output, STDERR_FILENO);
+  }
   if (Options.CaptureOutput) {
     dup2(Output, STDOUT_FILENO);
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
@@ -95,6 +100,9 @@ Expected<std::unique_ptr<Process>> Process::start(ArrayRef<std::string> Command,
       Wanted.FilterErrors && isatty(STDERR_FILENO) && openTerminal(Output);
   if (!HasTerminal && (Wanted.CaptureOutput || Wanted.FilterErrors) &&
       pipe2(Output, O_CLOEXEC) != 0)
+    return cannotRun(Command[0], errno);
+  if (Wanted.HasSocket &&
+      socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, Output) != 0)
     return cannotRun(Command[0], errno);
   Child->OutputDescriptor = Output[0];
   if (pipe2(Failure, O_CLOEXEC) != 0) {

@@ -29,6 +29,8 @@ struct ProcessOptions {
   std::function<bool(llvm::StringRef Line)> FilterErrors;
   /// With CaptureOutput, the time after which wait() kills; zero for never.
   unsigned TimeoutSeconds = 0;
+  /// The child's standard input and output are the other end of socket().
+  bool HasSocket = false;
 };
 
 struct ProcessResult {
@@ -53,6 +55,7 @@ public:
   ~Process();
 
   ProcessResult wait();
+  int socket() const { return OutputDescriptor; }
 
 private:
   explicit Process(ProcessOptions Options) : Options(std::move(Options)) {}

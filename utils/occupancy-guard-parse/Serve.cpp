@@ -1,0 +1,203 @@
+//===- Serve.cpp - Parsing one source again and again ---------------------===//
+//
+// The includes at the top of the source are precompiled once, as its preamble.
+// The preamble stops short of what the user is likely to edit: the macros after
+// the last include, and any header that has been edited already.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Serve.h"
+#include "Launches/Parse.h"
+#include "Record/ParseRequest.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/PrecompiledPreamble.h"
+#include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Serialization/PCHContainerOperations.h"
+#include <iostream>
+#include <map>
+
+using namespace clang;
+using namespace occupancy;
+using llvm::MemoryBuffer;
+using llvm::sys::fs::UniqueID;
+using llvm::vfs::FileSystem;
+
+namespace {
+
+/// For each header, the offset of the source's line that first brings it in.
+using IncludeOffsets = std::map<UniqueID, unsigned>;
+
+class PreambleObserver : public PreambleCallbacks {
+public:
+  explicit PreambleObserver(IncludeOffsets &Offsets) : Offsets(Offsets) {}
+
+  bool shouldSkipFunctionBody(Decl *D) override { return canSkipBody(*D); }
+
+  void AfterExecute(CompilerInstance &Compiler) override {
+    const SourceManager &Sources = Compiler.getSourceManager();
+    for (unsigned I = 0; I != Sources.local_sloc_entry_size(); ++I) {
+      const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
+      if (!Entry.isFile() || !Entry.getFile().getContentCache().OrigEntry)
+        continue;
+      SourceLocation At = Entry.getFile().getIncludeLoc();
+      while (At.isValid() &&
+             !Sources.isWrittenInMainFile(At = Sources.getExpansionLoc(At)))
+        At = Sources.getIncludeLoc(Sources.getFileID(At));
+      if (At.isValid())
+        Offsets.try_emplace(
+            Entry.getFile().getContentCache().OrigEntry->getUniqueID(),
+            Sources.getFileOffset(At) + 1 -
+                Sources.getSpellingColumnNumber(At));
+    }
+  }
+
+private:
+  IncludeOffsets &Offsets;
+};
+
+class Session {
+public:
+  Expected<Program> parse(const ParseRequest &Request);
+
+private:
+  PreambleBounds chooseBounds(const CompilerInvocation &Invocation,
+                              const MemoryBuffer &Source,
+                              ArrayRef<UnsavedFile> Unsaved);
+  void updatePreamble(const CompilerInvocation &Invocation,
+                      const MemoryBuffer &Source, PreambleBounds Bounds);
+
+  IntrusiveRefCntPtr<FileSystem> FS =
+      withCompatibilityHeaders(llvm::vfs::getRealFileSystem());
+  std::vector<std::string> Arguments;
+  std::unique_ptr<CompilerInvocation> Base;
+  std::optional<PrecompiledPreamble> Preamble;
+  bool PreambleHasErrors = false;
+
+  /// The text of the includes, of which the next two speak.
+  std::string Includes;
+  IncludeOffsets Offsets;
+  size_t StableBytes = 0;
+};
+
+} // namespace
+
+/// \p Directives, up to the end of the line of their last include.
+static StringRef throughLastInclude(StringRef Directives) {
+  size_t End = 0;
+  for (size_t At = 0, Next;
+       (Next = Directives.find('\n', At)) != StringRef::npos; At = Next + 1) {
+    StringRef Line = Directives.slice(At, Next).trim();
+    if (Line.consume_front("#") && Line.ltrim().starts_with("include"))
+      End = Next + 1;
+  }
+  return Directives.take_front(End);
+}
+
+PreambleBounds Session::chooseBounds(const CompilerInvocation &Invocation,
+                                     const MemoryBuffer &Source,
+                                     ArrayRef<UnsavedFile> Unsaved) {
+  StringRef Text = Source.getBuffer();
+  auto SizeOfPreamble = [&](StringRef Start) {
+    // The lexer needs a terminator.
+    return Lexer::ComputePreamble(Start.str(), Invocation.getLangOpts()).Size;
+  };
+  StringRef Wanted = throughLastInclude(Text.take_front(SizeOfPreamble(Text)));
+  if (Wanted != Includes) {
+    Includes = Wanted;
+    Offsets.clear();
+    StableBytes = Includes.size();
+  }
+  for (const UnsavedFile &File : Unsaved)
+    if (auto Status = FS->status(File.Path))
+      if (auto Found = Offsets.find(Status->getUniqueID());
+          Found != Offsets.end())
+        StableBytes = std::min<size_t>(StableBytes, Found->second);
+
+  // What looked like an include may be inside a comment, where no preamble can
+  // end. A token that follows the cut shows whether it is in the open.
+  StringRef Stable = Text.take_front(StableBytes);
+  bool IsInTheOpen = SizeOfPreamble(Stable.str() + "#\n;") == Stable.size() + 2;
+  return {IsInTheOpen ? unsigned(Stable.size()) : 0,
+          /*PreambleEndsAtStartOfLine=*/true};
+}
+
+void Session::updatePreamble(const CompilerInvocation &Invocation,
+                             const MemoryBuffer &Source,
+                             PreambleBounds Bounds) {
+  if (Preamble && Preamble->CanReuse(Invocation, Source, Bounds, *FS))
+    return;
+  Preamble.reset();
+  DiagnosticOptions Options = Invocation.getDiagnosticOpts();
+  DiagnosticConsumer Counter;
+  PreambleObserver Observer(Offsets);
+  auto Built = PrecompiledPreamble::Build(
+      Invocation, &Source, Bounds,
+      CompilerInstance::createDiagnostics(*FS, Options, &Counter,
+                                          /*ShouldOwnClient=*/false),
+      FS, std::make_shared<PCHContainerOperations>(), /*StoreInMemory=*/true,
+      /*StoragePath=*/"", Observer);
+  if (Built)
+    Preamble = std::move(*Built);
+  PreambleHasErrors = Counter.getNumErrors() != 0;
+}
+
+Expected<Program> Session::parse(const ParseRequest &Request) {
+  if (!Base || Arguments != Request.Arguments) {
+    *this = Session();
+    if (llvm::Error E =
+            createParseInvocation(Request.Arguments, FS).moveInto(Base))
+      return E;
+    Arguments = Request.Arguments;
+    Base->getFrontendOpts().SkipFunctionBodies = true;
+    Base->getPreprocessorOpts().RetainRemappedFileBuffers = true;
+  }
+  auto Invocation = std::make_shared<CompilerInvocation>(*Base);
+  PreprocessorOptions &Preprocessing = Invocation->getPreprocessorOpts();
+  StringRef Path = Base->getFrontendOpts().Inputs[0].getFile();
+
+  std::unique_ptr<MemoryBuffer> Source;
+  std::vector<std::unique_ptr<MemoryBuffer>> Headers;
+  for (const UnsavedFile &File : Request.Files) {
+    auto Buffer = MemoryBuffer::getMemBuffer(File.Text, File.Path);
+    if (llvm::sys::fs::equivalent(File.Path, Path))
+      Source = std::move(Buffer);
+    else
+      Preprocessing.addRemappedFile(
+          File.Path, Headers.emplace_back(std::move(Buffer)).get());
+  }
+  if (!Source) {
+    auto Saved = FS->getBufferForFile(Path);
+    if (!Saved)
+      return llvm::createFileError(Path, Saved.getError());
+    Source = std::move(*Saved);
+  }
+
+  PreambleBounds Bounds = chooseBounds(*Invocation, *Source, Request.Files);
+  updatePreamble(*Invocation, *Source, Bounds);
+  IntrusiveRefCntPtr<FileSystem> Files = FS;
+  // The analysis must see each error, to doubt the code around it.
+  if (Preamble && !PreambleHasErrors)
+    Preamble->AddImplicitPreamble(*Invocation, Files, Source.get());
+  else
+    Preprocessing.addRemappedFile(Path, Source.get());
+
+  LoweringOptions Options{.SkipDeviceBodies = true, .TolerateErrors = true};
+  for (const DeclaredProperty &Property : Request.Properties)
+    Options.DeviceProperties[Property.Name] = Property.Index;
+  return parseProgram(std::move(Invocation), Files, Options).Code;
+}
+
+int occupancy::serve() {
+  Session Current;
+  std::ios::sync_with_stdio(false);
+  for (std::string Line; std::getline(std::cin, Line);) {
+    ParseReply Reply;
+    Expected<ParseRequest> Request = fromLine<ParseRequest>(Line);
+    Reply.Failure =
+        toString(Request ? Current.parse(*Request).moveInto(Reply.Code)
+                         : Request.takeError());
+    llvm::outs() << toLine(Reply);
+    llvm::outs().flush();
+  }
+  return 0;
+}

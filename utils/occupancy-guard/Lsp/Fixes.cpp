@@ -1,0 +1,286 @@
+//===- Fixes.cpp - Quick fixes --------------------------------------------===//
+//
+// A fix is offered only where the text shows that it will compile.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Lsp/Features.h"
+#include "Record/Fields.h"
+#include "Report/SourceCache.h"
+#include "Report/Wording.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace occupancy {
+
+namespace {
+
+struct Fix {
+  std::string Title, File;
+  /// Points into the file's text.
+  StringRef Replaced;
+  std::string Replacement;
+};
+
+/// One diagnostic, with the finding and the problem that it tells in full.
+struct Complaint {
+  const View &V;
+  const ShownDiagnostic &Shown;
+  const Finding &F;
+  const Problem &P;
+
+  const SourceText &launchFile() const { return V.Files.text(F.Where.File); }
+  /// Of every instantiation, caller and GPU, failing or not.
+  auto findingsAtLaunch() const {
+    return make_filter_range(
+        V.Result.Live.Result.Findings, [this](const Finding &Other) {
+          return Other.Where == F.Where && Other.Result != Verdict::Unreachable;
+        });
+  }
+};
+
+} // namespace
+
+/// No GPU allows more.
+static constexpr Dim3 MaxBlockDims = {1024, 1024, 64};
+static constexpr unsigned MaxThreads = 1024;
+
+static StringRef indentOf(StringRef Line) {
+  Line.consume_front(ByteOrderMark);
+  return Line.take_while(isSpace);
+}
+
+/// The kernel's own name, without scopes or template arguments.
+static StringRef baseName(StringRef Name) {
+  Name = kernelTemplateName(Name).rtrim();
+  return Name.substr(Name.rfind(':') + 1).ltrim("& ");
+}
+
+static std::optional<Fix> addLaunchBounds(const Complaint &C) {
+  const Program &Code = C.V.Result.Live.Code;
+  const Location &Where = C.F.KernelWhere;
+  if (C.P.Id != Check::Registers ||
+      none_of(Code.Kernels, [&](const KernelDeclaration &K) {
+        return K.IsDefined && !K.HasLaunchBounds &&
+               Code.location(K.Place) == Where &&
+               !Code.Places[K.Place].IsThirdParty;
+      }))
+    return std::nullopt;
+
+  const SourceText &Text = C.V.Files.text(Where.File);
+  size_t Offset = Text.offset(Where.Line, Where.Column);
+  StringRef Before = Text.bytes().take_front(Offset);
+  StringRef Head = Text.bytes()
+                       .substr(Before.find_last_of(";}") + 1)
+                       .take_until([](char Next) { return Next == '{'; });
+  StringRef Name = Text.bytes().substr(Offset).take_while(
+      [](char Next) { return isWordCharacter(Next) || Next == ':'; });
+  // A macro may make the name, and nvcc refuses a bound beside these two.
+  if (baseName(Name) != baseName(C.F.KernelName) ||
+      Head.contains("__maxnreg__") || Head.contains("__block_size__"))
+    return std::nullopt;
+
+  // The bound must not refuse another launch of the kernel.
+  uint64_t Threads = 0;
+  for (const Finding &Other : C.V.Result.Live.Result.Findings)
+    if (Other.KernelWhere == Where && Other.Result != Verdict::Unreachable)
+      Threads = std::max(Threads, Other.MostThreads.value_or(MaxThreads));
+  std::string Bound = formatv("__launch_bounds__({0})",
+                              std::min<uint64_t>(Threads, MaxThreads));
+  return Fix{formatv("Add {0} to '{1}'", Bound, Name), Where.File,
+             Name.take_front(0), Bound + " "};
+}
+
+/// The literal for \p Axis in \p Text, if that spells out \p Block and no more:
+/// `1024`, `dim3(32, 32)`, `threads = 1024`, `block{32, 32}`.
+static StringRef literalFor(StringRef Text, const Dim3 &Block, size_t Axis) {
+  static const Regex Spelled(
+      "^([A-Za-z_][A-Za-z_0-9]*[ =({]+)*([0-9]+)[uU]?(, *([0-9]+)[uU]?)?"
+      "(, *([0-9]+)[uU]?)?[ )}]*$");
+  SmallVector<StringRef> Groups;
+  if (!Spelled.match(Text, &Groups))
+    return {};
+  for (size_t I = 0; I != 3; ++I)
+    if (StringRef Literal = Groups[2 + 2 * I];
+        (Literal.empty() ? "1" : Literal) != utostr(Block[I]))
+      return {};
+  return Groups[2 + 2 * Axis];
+}
+
+static std::optional<Fix> useLargestBlock(const Complaint &C) {
+  const KernelFigures *K = C.V.Result.figuresOf(C.F);
+  if (!is_contained({Check::Registers, Check::BlockSize, Check::LaunchBounds},
+                    C.P.Id) ||
+      !C.F.Block || !C.F.Text.Block.isValid() || !C.P.Amount.value_or(0) ||
+      (K && K->Compiled.RequiredBlock))
+    return std::nullopt;
+  unsigned Most = MaxThreads;
+  bool AllAgree = true;
+  for (const Finding &Other : C.findingsAtLaunch()) {
+    AllAgree &= Other.Block == C.F.Block;
+    if (Other.Block == C.F.Block)
+      Most = std::min(Most, Other.MaxBlock.value_or(Most));
+  }
+  if (!Most)
+    return std::nullopt;
+
+  // The outer axes give way, since kernels rely most on the width.
+  Dim3 Block = *C.F.Block;
+  SmallVector<size_t> Changed;
+  for (unsigned Axis = 0, Left = Most; Axis != 3; Left /= Block[Axis++])
+    if (unsigned Limit = std::min(Left, MaxBlockDims[Axis]);
+        Block[Axis] > Limit) {
+      Block[Axis] = Limit;
+      Changed.push_back(Axis);
+    }
+  std::string Title =
+      formatv("Use the largest block that launches: {0} threads",
+              Block[0] * Block[1] * Block[2]);
+
+  // The grid may be computed from the same variable, so edit where it is set.
+  StringRef Argument = C.launchFile().slice(C.F.Text.Block);
+  SmallVector<std::pair<std::string, StringRef>> Places = {
+      {C.F.Where.File, Argument}};
+  if (!C.P.Notes.empty() && C.P.Notes.front().Where.isValid()) {
+    const Location &Origin = C.P.Notes.front().Where;
+    Places.emplace_back(Origin.File, C.V.Files.text(Origin.File)
+                                         .line(Origin.Line)
+                                         .substr(Origin.Column - 1)
+                                         .split(';')
+                                         .first);
+  }
+  for (const auto &[File, Text] : Places)
+    if (StringRef Literal = Changed.size() == 1
+                                ? literalFor(Text, *C.F.Block, Changed[0])
+                                : StringRef();
+        !Literal.empty())
+      return Fix{Title, File, Literal, utostr(Block[Changed[0]])};
+
+  if (!AllAgree)
+    return std::nullopt;
+  return Fix{Title + " (check the grid)", C.F.Where.File, Argument,
+             Block[2] > 1
+                 ? formatv("dim3({0}, {1}, {2})", Block[0], Block[1], Block[2])
+             : Block[1] > 1
+                 ? formatv("dim3({0}, {1})", Block[0], Block[1]).str()
+                 : utostr(Block[0])};
+}
+
+static size_t countTemplateArguments(StringRef Name) {
+  size_t Count = Name.contains('<') && !Name.ends_with("<>");
+  int Depth = 0;
+  for (char C : Name) {
+    Depth += StringRef("<({").contains(C) - StringRef(">)}").contains(C);
+    Count += C == ',' && Depth == 1;
+  }
+  return Count;
+}
+
+/// An expression for the kernel. A launch can deduce template arguments, which
+/// another call cannot.
+static std::optional<std::string> spellKernel(const Complaint &C) {
+  StringRef Written = C.launchFile().slice(C.F.Text.Kernel);
+  StringRef Name = C.F.KernelName;
+  if (baseName(Written) != baseName(Name))
+    return Written.str();
+  bool IsOverloaded =
+      any_of(C.V.Result.Live.Code.Kernels, [&](const KernelDeclaration &K) {
+        return kernelDisplayName(K.Symbol) == Name &&
+               C.V.Result.Live.Code.location(K.Place) != C.F.KernelWhere;
+      });
+  if (IsOverloaded)
+    return std::nullopt;
+  if (countTemplateArguments(Written) == countTemplateArguments(Name))
+    return Written.str();
+  if (Name.contains('\'') || Name.contains("anonymous") ||
+      any_of(C.findingsAtLaunch(),
+             [&](const Finding &Other) { return Other.KernelName != Name; }))
+    return std::nullopt;
+  return (kernelTemplateName(Written) + Name.substr(Name.find('<'))).str();
+}
+
+static std::optional<Fix> insertOptIn(const Complaint &C) {
+  const LaunchText &Parts = C.F.Text;
+  if (C.P.Id != Check::SharedOptIn || !Parts.Whole.isValid() ||
+      !Parts.Kernel.isValid() || !Parts.SharedBytes.isValid())
+    return std::nullopt;
+  std::optional<std::string> Kernel = spellKernel(C);
+  if (!Kernel)
+    return std::nullopt;
+  const SourceText &Text = C.launchFile();
+  std::string Call = formatv(
+      "cudaFuncSetAttribute({0}, cudaFuncAttributeMaxDynamicSharedMemorySize, "
+      "{1});",
+      *Kernel, Text.slice(Parts.SharedBytes));
+  std::string Title = "Opt in to the shared memory with cudaFuncSetAttribute";
+
+  if (Parts.Statement.isValid()) {
+    StringRef Statement = Text.slice(Parts.Statement);
+    StringRef Indent = indentOf(Text.line(Parts.Statement.Line));
+    bool StartsLine = Indent.end() == Statement.begin();
+    return Fix{Title, C.F.Where.File, Statement.take_front(0),
+               Call + (StartsLine ? (Text.lineEnd() + Indent).str() : " ")};
+  }
+  // The body of an `if`, a loop or a `case` needs braces to take a second call.
+  StringRef Launch = Text.slice(Parts.Whole);
+  StringRef Before(Text.bytes().data(), Launch.begin() - Text.bytes().data());
+  Before = Before.rtrim();
+  if (!Text.bytes()
+           .substr(Launch.end() - Text.bytes().data())
+           .starts_with(";") ||
+      Before.ends_with("(void)") ||
+      !(Before.ends_with(")") || Before.ends_with("else") ||
+        Before.ends_with(":")))
+    return std::nullopt;
+  return Fix{Title, C.F.Where.File, StringRef(Launch.data(), Launch.size() + 1),
+             formatv("{{ {0} {1}; }", Call, Launch)};
+}
+
+static std::optional<Fix> suppress(const Complaint &C) {
+  const Location &Where = C.Shown.Where.isValid() ? C.Shown.Where : C.F.Where;
+  if (C.F.IsThirdParty)
+    return std::nullopt;
+  const SourceText &Text = C.V.Files.text(Where.File);
+  StringRef Indent = indentOf(Text.line(Where.Line));
+  StringRef Name = enumName(C.P.Id);
+  return Fix{formatv("Suppress '{0}' here", Name), Where.File,
+             Indent.take_front(0),
+             formatv("{0}// occupancy-guard: ignore({1}){2}", Indent, Name,
+                     Text.lineEnd())};
+}
+
+static json::Value describeFix(const Complaint &C, const Fix &Found) {
+  lsp::CodeAction Action{printable(Found.Title),
+                         lsp::CodeAction::kQuickFix.str()};
+  Action.edit.emplace().changes[C.V.Files.uri(Found.File).uri().str()] = {
+      {C.V.Files.text(Found.File).range(Found.Replaced),
+       jsonText(Found.Replacement).getAsString()->str()}};
+  json::Value Json = toJSON(Action);
+  Json.getAsObject()->try_emplace(
+      "diagnostics", json::Array{describeDiagnostic(C.V, C.Shown)});
+  return Json;
+}
+
+json::Value quickFixes(const View &V, lsp::Range Selection) {
+  json::Array Actions;
+  for (const ShownDiagnostic &Shown : diagnosticsIn(V)) {
+    const Diagnostic &D = Shown.Original;
+    if (!D.Id || Shown.Range.end.line < Selection.start.line ||
+        Selection.end.line < Shown.Range.start.line)
+      continue;
+    const Finding &F = *D.Findings.front();
+    auto P =
+        find_if(F.Problems, [&](const Problem &P) { return P.Id == D.Id; });
+    Complaint C{V, Shown, F, *P};
+    for (auto *Propose :
+         {addLaunchBounds, useLargestBlock, insertOptIn, suppress})
+      if (std::optional<Fix> Found = Propose(C))
+        Actions.push_back(describeFix(C, *Found));
+  }
+  return Actions;
+}
+
+} // namespace occupancy

@@ -1,0 +1,70 @@
+//===- Workspace.h - The builds and parsers behind the open files -*- C++
+//-*-===//
+
+#ifndef OCCUPANCY_GUARD_LSP_WORKSPACE_H
+#define OCCUPANCY_GUARD_LSP_WORKSPACE_H
+
+#include "Lsp/Parser.h"
+#include "Lsp/Review.h"
+#include <list>
+
+namespace occupancy {
+
+struct WorkspaceOptions {
+  /// The folders that are open in the editor, as canonical paths.
+  std::vector<std::string> Roots;
+  /// Absolute, or relative to each root; empty to search.
+  std::string BuildFolder;
+};
+
+/// For one thread.
+class Workspace {
+public:
+  explicit Workspace(WorkspaceOptions Options) : Options(std::move(Options)) {}
+
+  /// Notices what builds have done since the last call.
+  void refresh();
+
+  /// The review of the open document \p Path. It is the same object for as long
+  /// as nothing that went into it changes.
+  std::shared_ptr<const Review> review(const std::string &Path, Sources &Files);
+
+  /// Frees what none of \p Open needs.
+  void trim(const Documents &Open);
+
+private:
+  /// One source that is parsed, for itself or for a header.
+  struct Session {
+    std::shared_ptr<Build> Tree;
+    std::shared_ptr<const Review> Latest;
+    /// The flags and GPUs, if they come from the compilation database.
+    std::optional<Unit> Plan;
+  };
+  /// Where an open document belongs.
+  struct Home {
+    std::vector<std::string> BuildFolders;
+    std::shared_ptr<Build> Tree;
+    std::string Source;
+    /// In place of a review, if there is no source.
+    std::shared_ptr<const Review> Apology;
+  };
+
+  std::vector<std::string> buildFoldersFor(llvm::StringRef Path) const;
+  Home locate(const std::string &Path, Sources &Files);
+  std::shared_ptr<const Review> reviewSource(const std::string &Source,
+                                             const std::shared_ptr<Build> &Tree,
+                                             Sources &Files);
+  llvm::Error fill(Review &Result, Session &State, Sources &Files);
+  Parser &parserFor(const std::string &Source);
+
+  WorkspaceOptions Options;
+  std::map<std::string, std::shared_ptr<Build>> Builds;
+  std::map<std::string, Home> Homes;
+  std::map<std::string, Session> Sessions;
+  /// By source, the most recently used first.
+  std::list<std::pair<std::string, Parser>> Parsers;
+};
+
+} // namespace occupancy
+
+#endif
