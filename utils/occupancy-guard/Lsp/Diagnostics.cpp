@@ -67,18 +67,21 @@ json::Value describeDiagnostic(const View &V, const ShownDiagnostic &Shown) {
   if (D.Where.isValid() && D.Where != Shown.Where)
     Notes.insert(Notes.begin(),
                  {D.Where, D.Id ? "the launch is here" : "it is here"});
-  Out.relatedInformation.emplace();
+  // The JSON of LLVM's own Location would only borrow the URI's text.
+  json::Array Related;
   for (const Note &N : Notes) {
-    lsp::Location At(V.Files.uri(V.Path), Shown.Range);
-    if (N.Where.isValid()) {
-      const SourceText &Text = V.Files.text(N.Where.File);
-      At = {V.Files.uri(N.Where.File),
-            Text.range(Text.word(N.Where.Line, N.Where.Column))};
-    }
-    Out.relatedInformation->emplace_back(At, printable(N.Message));
+    StringRef File = N.Where.isValid() ? N.Where.File : V.Path;
+    const SourceText &Text = V.Files.text(File);
+    lsp::Range At = N.Where.isValid()
+                        ? Text.range(Text.word(N.Where.Line, N.Where.Column))
+                        : Shown.Range;
+    Related.push_back(json::Object{
+        {"location", json::Object{{"uri", V.Files.uri(File)}, {"range", At}}},
+        {"message", printable(N.Message)}});
   }
 
   json::Value Json = toJSON(Out);
+  (*Json.getAsObject())["relatedInformation"] = std::move(Related);
   if (D.Id)
     Json.getAsObject()->try_emplace("code", enumName(*D.Id));
   return Json;

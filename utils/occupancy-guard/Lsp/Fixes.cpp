@@ -255,7 +255,7 @@ static std::optional<Fix> suppress(const Complaint &C) {
 static json::Value describeFix(const Complaint &C, const Fix &Found) {
   lsp::CodeAction Action{printable(Found.Title),
                          lsp::CodeAction::kQuickFix.str()};
-  Action.edit.emplace().changes[C.V.Files.uri(Found.File).uri().str()] = {
+  Action.edit.emplace().changes[C.V.Files.uri(Found.File)] = {
       {C.V.Files.text(Found.File).range(Found.Replaced),
        jsonText(Found.Replacement).getAsString()->str()}};
   json::Value Json = toJSON(Action);

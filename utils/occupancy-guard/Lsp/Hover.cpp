@@ -97,19 +97,27 @@ std::string Tables::str() const {
 }
 
 /// The least change that raises occupancy: of the resource that limits it, or
-/// else of the block size.
+/// else of the block size. If \p BlockIsFree, the size follows each change.
 static std::string nextStep(const Limits &Gpu, const Kernel &K,
-                            const BlockDemand &Now, Resource LimitedBy) {
+                            const BlockDemand &Now, Resource LimitedBy,
+                            bool BlockIsFree) {
   double Percent = computeOccupancy(Gpu, Now).Percent;
   BlockDemand Next = Now;
-  auto IsBetter = [&] { return computeOccupancy(Gpu, Next).Percent > Percent; };
+  auto IsBetter = [&] {
+    if (BlockIsFree)
+      Next.Threads = bestBlockSize(
+          Gpu, Next, K.MaxThreads.value_or(Gpu.MaxThreadsPerBlock));
+    return computeOccupancy(Gpu, Next).Percent > Percent;
+  };
   auto Describe = [&](const std::string &Change) {
     return Change + ": " + wholePercent(computeOccupancy(Gpu, Next).Percent);
   };
   if (LimitedBy == Resource::Registers)
-    while (Next.RegistersPerThread > 1)
-      if (--Next.RegistersPerThread, IsBetter())
+    while (Next.RegistersPerThread > 1) {
+      --Next.RegistersPerThread;
+      if (IsBetter())
         return Describe(countOf(Next.RegistersPerThread, "register"));
+    }
 
   if (LimitedBy == Resource::SharedMemory) {
     uint64_t Most =
@@ -121,7 +129,8 @@ static std::string nextStep(const Limits &Gpu, const Kernel &K,
     });
     if (TooMany != Sizes.begin()) {
       Next.SharedBytes = *std::prev(TooMany);
-      return Describe(utostr(Next.SharedBytes) + " B shared");
+      if (IsBetter())
+        return Describe(utostr(Next.SharedBytes) + " B shared");
     }
   }
 
@@ -161,7 +170,7 @@ static std::string describeLaunches(const Review &Result,
       Next = nextStep(*Gpu, K->Compiled,
                       demandOf(K->Compiled, *F->MostThreads,
                                F->DynamicSharedBytes.value_or(0)),
-                      F->LimitedBy);
+                      F->LimitedBy, /*BlockIsFree=*/false);
     Out.add(F->KernelName, F->Result, F->Gpu,
             {enumName(F->Result).str(), Threads, Registers, Shared, Percent,
              LimitedBy, Next});
@@ -186,15 +195,15 @@ static std::string describeKernels(const Settings &Config,
       Best.Threads = std::max(bestBlockSize(*Gpu, Best, Largest), 1u);
     Occupancy Reached = computeOccupancy(*Gpu, Best);
     Out.addCaveats(*K);
-    Out.add(K->Name, Verdict::Fits, K->Gpu,
-            {utostr(Code.RegistersPerThread),
-             utostr(Code.StaticSharedBytes) + " B",
-             utostr(Code.StackBytes) + " B",
-             Code.SpillStoreBytes ? utostr(*Code.SpillStoreBytes) + " B" : "",
-             utostr(Largest),
-             formatv("{0} ({1})", Best.Threads, wholePercent(Reached.Percent)),
-             resourceName(Reached.LimitedBy).str(),
-             nextStep(*Gpu, Code, Best, Reached.LimitedBy)});
+    Out.add(
+        K->Name, Verdict::Fits, K->Gpu,
+        {utostr(Code.RegistersPerThread), utostr(Code.StaticSharedBytes) + " B",
+         utostr(Code.StackBytes) + " B",
+         Code.SpillStoreBytes ? utostr(*Code.SpillStoreBytes) + " B" : "",
+         utostr(Largest),
+         formatv("{0} ({1})", Best.Threads, wholePercent(Reached.Percent)),
+         resourceName(Reached.LimitedBy).str(),
+         nextStep(*Gpu, Code, Best, Reached.LimitedBy, !Code.RequiredBlock)});
   }
   return Out.str();
 }

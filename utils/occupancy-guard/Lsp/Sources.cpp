@@ -101,11 +101,13 @@ uint64_t Sources::stamp(StringRef Path) {
   return Edited ? Edited->Revision : fileStamp(Path);
 }
 
-lsp::URIForFile Sources::uri(StringRef Path) {
+std::string Sources::uri(StringRef Path) {
   if (const Document *Edited = find(Path))
-    return Edited->Uri;
+    return Edited->Uri.uri().str();
   return expectedToOptional(lsp::URIForFile::fromFile(Path))
-      .value_or(lsp::URIForFile());
+      .value_or(lsp::URIForFile())
+      .uri()
+      .str();
 }
 
 } // namespace occupancy

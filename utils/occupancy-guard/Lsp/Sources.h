@@ -68,7 +68,7 @@ public:
   /// Differs whenever text() may.
   uint64_t stamp(llvm::StringRef Path);
   /// The editor's own name for a file, if it has one.
-  llvm::lsp::URIForFile uri(llvm::StringRef Path);
+  std::string uri(llvm::StringRef Path);
 
 private:
   const Document *find(llvm::StringRef Path);
