@@ -103,12 +103,16 @@ struct LinkRecipe {
   bool IsComplete = false;
   /// Code that the program loads while it runs can refer to its symbols.
   bool ExportsSymbols = false;
+  /// Of the shared library that came of it. Unlike its time or its bytes, its
+  /// symbols outlast touching and stripping.
+  uint64_t SymbolsHash = 0;
 
   static void fields(auto &R, auto Field) {
     Field("inputs", R.Inputs);
     Field("required_symbols", R.RequiredSymbols);
     Field("complete", R.IsComplete);
     Field("exports_symbols", R.ExportsSymbols);
+    Field("symbols_hash", R.SymbolsHash);
   }
 };
 

@@ -201,6 +201,7 @@ Expected<LinkOutcome> judgeBinary(StringRef Binary, const LinkRecipe &Recipe,
 
   Record Stored{
       .IsLink = true, .Options = Options, .Gaps = Code->Gaps, .Recipe = Recipe};
+  Stored.Recipe->SymbolsHash = sharedSymbolsHash(Binary);
   DiagnosticCollector Collector;
   for (auto [Index, S] : enumerate(Subjects)) {
     if (!Options.LinkFollows)

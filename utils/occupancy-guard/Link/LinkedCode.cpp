@@ -4,10 +4,12 @@
 #include "Link/LinkerCommand.h"
 #include "Resources/DeviceCode.h"
 #include "Resources/HostSymbols.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/BinaryFormat/Magic.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Regex.h"
+#include "llvm/Support/xxhash.h"
 #include <deque>
 
 using namespace llvm;
@@ -102,6 +104,18 @@ static file_magic typeOf(StringRef Path) {
   file_magic Type = file_magic::unknown;
   (void)identify_magic(Path, Type);
   return Type;
+}
+
+static uint64_t hashSymbols(const HostSymbols &Symbols) {
+  return xxh3_64bits(join(Symbols.Defined, " ") + "\n" +
+                     join(Symbols.Referenced, " "));
+}
+
+uint64_t sharedSymbolsHash(StringRef Path) {
+  if (typeOf(Path) != file_magic::elf_shared_object)
+    return 0;
+  auto Symbols = expectedToOptional(readHostSymbols(Path));
+  return Symbols ? hashSymbols(Symbols->front()) : 0;
 }
 
 /// An archive keeps only its members' file names, which need not differ, but it
@@ -214,21 +228,22 @@ void Collector::addSharedLibrary(StringRef Path, const HostSymbols &Symbols,
                                  const std::optional<LinkRecipe> &Recipe,
                                  Scope &Link) {
   Link.Wanted.insert_range(Symbols.Referenced);
-  LoadsCode |= is_contained(Symbols.Referenced, "dlopen");
   if (!Visited.insert(Path).second)
     return;
 
-  bool IsKnown = Recipe && all_of(Recipe->Inputs, [&](const LinkInput &Input) {
-                   return typeOf(Input.Path) == file_magic::elf_shared_object ||
-                          precedes(Input.Path, Path + RecordSuffix);
-                 });
-  // Stripping, for one, changes a library after its link.
-  if (!IsKnown || !precedes(Path, Path + RecordSuffix))
-    addUnanalysed(Symbols);
-  // With the CUDA runtime linked in, its symbols show no launch.
-  if (IsKnown)
+  auto IsUnchanged = [&](const LinkInput &Input) {
+    return typeOf(Input.Path) == file_magic::elf_shared_object ||
+           precedes(Input.Path, Path + RecordSuffix);
+  };
+  if (Recipe && Recipe->SymbolsHash == hashSymbols(Symbols) &&
+      all_of(Recipe->Inputs, IsUnchanged)) {
     Link.Libraries.emplace_back(Path, *Recipe);
-  else if (launchesKernels(Symbols) || hasDeviceCode(Path))
+    return;
+  }
+  addUnanalysed(Symbols);
+  LoadsCode |= is_contained(Symbols.Referenced, "dlopen");
+  // With the CUDA runtime linked in, its symbols show no launch.
+  if (launchesKernels(Symbols) || hasDeviceCode(Path))
     addGap(Link, {{Path.str()},
                   "it launches kernels, and was not built under the guard"});
 }

@@ -34,6 +34,9 @@ struct LinkedCode {
 llvm::Expected<LinkedCode> collectLinkedCode(llvm::StringRef Binary,
                                              const LinkRecipe &Recipe);
 
+/// The LinkRecipe::SymbolsHash of \p Path; zero unless it is a shared library.
+uint64_t sharedSymbolsHash(llvm::StringRef Path);
+
 } // namespace occupancy
 
 #endif
