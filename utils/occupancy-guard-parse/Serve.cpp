@@ -114,9 +114,10 @@ PreambleBounds Session::chooseBounds(const CompilerInvocation &Invocation,
         StableBytes = std::min<size_t>(StableBytes, Found->second);
 
   // What looked like an include may be inside a comment, where no preamble can
-  // end. A token that follows the cut shows whether it is in the open.
+  // end. A directive after the cut shows whether it is in the open.
   StringRef Stable = Text.take_front(StableBytes);
-  bool IsInTheOpen = SizeOfPreamble(Stable.str() + "#\n;") == Stable.size() + 2;
+  std::string Probe = Stable.str() + "#pragma\n";
+  bool IsInTheOpen = SizeOfPreamble(Probe + ";") == Probe.size();
   return {IsInTheOpen ? unsigned(Stable.size()) : 0,
           /*PreambleEndsAtStartOfLine=*/true};
 }

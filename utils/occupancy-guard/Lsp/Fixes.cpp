@@ -70,6 +70,10 @@ static std::optional<Fix> addLaunchBounds(const Complaint &C) {
       }))
     return std::nullopt;
 
+  // The device link refuses a bound that a separately compiled callee exceeds.
+  if (is_contained(C.V.Result.Live.ParseArguments, "-fgpu-rdc"))
+    return std::nullopt;
+
   const SourceText &Text = C.V.Files.text(Where.File);
   size_t Offset = Text.offset(Where.Line, Where.Column);
   StringRef Before = Text.bytes().take_front(Offset);

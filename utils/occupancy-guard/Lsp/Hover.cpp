@@ -19,9 +19,11 @@ namespace {
 /// Markdown with one table for each kernel instantiation.
 class Tables {
 public:
-  explicit Tables(ArrayRef<StringRef> Columns)
-      : Header(row(Columns) +
-               row(SmallVector<StringRef>(Columns.size(), ":--"))) {}
+  explicit Tables(ArrayRef<StringRef> Columns) : Header(row(Columns) + "|") {
+    for (size_t I = 0; I != Columns.size(); ++I)
+      Header += " :-- |";
+    Header += '\n';
+  }
 
   /// Tables are in the order of their worst row.
   void add(StringRef Kernel, Verdict Rank, Arch Gpu,
@@ -40,7 +42,8 @@ private:
   };
 
   template <typename Range> static std::string row(const Range &Cells) {
-    return "| " + join(Cells, " | ") + " |\n";
+    // VS Code leaves no room between columns but for a no-break space.
+    return "| " + join(Cells, "\xC2\xA0\xC2\xA0 | ") + " |\n";
   }
 
   std::string Header;

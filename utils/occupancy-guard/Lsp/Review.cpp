@@ -138,6 +138,7 @@ Error Review::judge(const BuiltUnit *Built, Build &Tree, Sources &Files) {
 }
 
 void Review::giveUp(const Twine &Reason) {
+  Live.Result = {};
   Diagnostics = {{.Level = Severity::Warning,
                   .Message = notChecked(Source, Reason).Reason}};
 }

@@ -1,6 +1,7 @@
 //===- Workspace.cpp - The builds and parsers behind the open files -------===//
 
 #include "Lsp/Workspace.h"
+#include "llvm/Support/CrashRecoveryContext.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -136,6 +137,7 @@ Error Workspace::fill(Review &Result, Session &State, Sources &Files) {
   const Unit &Base = Built ? Built->Compiled : *State.Plan;
   Result.Live = {.Source = Base.Source,
                  .Object = Base.Object,
+                 .ParseArguments = Base.ParseArguments,
                  .Gpus = Base.Gpus,
                  .LocalKernels = Base.LocalKernels};
 
@@ -160,7 +162,13 @@ Error Workspace::fill(Review &Result, Session &State, Sources &Files) {
   for (const SourceFile &File : Result.Live.Code.Files)
     if (!File.IsThirdParty)
       Result.Inputs[Files.canonical(File.Path)] = Files.stamp(File.Path);
-  return Result.judge(Built, *State.Tree, Files);
+
+  // Judging is a pure function, so a crash in it costs only what it allocated.
+  CrashRecoveryContext::Enable();
+  std::string Failure = "the analysis crashed";
+  CrashRecoveryContext().RunSafely(
+      [&] { Failure = toString(Result.judge(Built, *State.Tree, Files)); });
+  return Failure.empty() ? Error::success() : createStringError(Failure);
 }
 
 std::shared_ptr<const Review>
