@@ -34,6 +34,7 @@ public:
   bool shouldSkipFunctionBody(Decl *D) override { return canSkipBody(*D); }
 
   void AfterExecute(CompilerInstance &Compiler) override {
+    HasErrors = Compiler.getDiagnostics().hasErrorOccurred();
     const SourceManager &Sources = Compiler.getSourceManager();
     for (unsigned I = 0; I != Sources.local_sloc_entry_size(); ++I) {
       const SrcMgr::SLocEntry &Entry = Sources.getLocalSLocEntry(I);
@@ -50,6 +51,8 @@ public:
                 Sources.getSpellingColumnNumber(At));
     }
   }
+
+  bool HasErrors = false;
 
 private:
   IncludeOffsets &Offsets;
@@ -129,17 +132,17 @@ void Session::updatePreamble(const CompilerInvocation &Invocation,
     return;
   Preamble.reset();
   DiagnosticOptions Options = Invocation.getDiagnosticOpts();
-  DiagnosticConsumer Counter;
+  IgnoringDiagConsumer Silent;
   PreambleObserver Observer(Offsets);
   auto Built = PrecompiledPreamble::Build(
       Invocation, &Source, Bounds,
-      CompilerInstance::createDiagnostics(*FS, Options, &Counter,
+      CompilerInstance::createDiagnostics(*FS, Options, &Silent,
                                           /*ShouldOwnClient=*/false),
       FS, std::make_shared<PCHContainerOperations>(), /*StoreInMemory=*/true,
       /*StoragePath=*/"", Observer);
   if (Built)
     Preamble = std::move(*Built);
-  PreambleHasErrors = Counter.getNumErrors() != 0;
+  PreambleHasErrors = Observer.HasErrors;
 }
 
 Expected<Program> Session::parse(const ParseRequest &Request) {
