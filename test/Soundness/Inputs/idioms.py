@@ -1,0 +1,78 @@
+"""Pieces of C++ that programs are seasoned with, each with the int variables that it leaves.
+
+$x is a new name, $v and $w are int variables, $e is an int, $k a constant and $c a condition.
+A new language feature needs only a row here, and any type that it uses in prelude.h.
+"""
+
+IDIOMS = [
+    # Side effects inside expressions.
+    ("int $x = $v++;", "$x"),
+    ("int $x = ($v = $e, $w + 1);", "$x"),
+    ("int $x = $c && ($v = $k) > 64 ? $w : $k;", "$x"),
+    ("$c || ($v += $k);",),
+    ("($c ? $v : $w) = $e;",),
+    ("if (int $x = $e; $x > $k) $v = $x; else $w = $x;",),
+    ("bool $x = $e; $v = $x ? $k : $k; $w += $x;",),
+    ("if ($c) goto $x; $v = $e; $x:;",),
+    ("{ int $x = 0; $x_again: $v += 32; if (++$x < 5 && $c) goto $x_again; }",),
+    ("$v = CAST(int, std::min($e * 0.5, 4096.0));",),
+    ("$v = std::abs($e);",),
+    # Layout.
+    ("Packed $x{}; $x.low = $e; $x.high = $e; $x.sign = $e; $v = $x.low + $x.high + $x.sign;",),
+    ("Halves $x; $x.whole = $e; $x.half[1] = $e & 1; $v = $x.whole;",),
+    ("reinterpret_cast<unsigned char *>(&$v)[1] = 2;",),
+    ("Both $x; Second &$x_base = $x; $x_base.set($e);", "$x.first", "$x.second"),
+    ("Both $x; Second *$x_base = &$x; static_cast<Both *>($x_base)->first = $e;", "$x.first"),
+    ("int Both::*$x_at = $c ? &Both::first : &Both::third; Both $x; $x.*$x_at = $e;", "$x.first"),
+    ("enum class $x : uint8_t { A = 32, B = 200 }; $v = int($c ? $x::A : $x($e));",),
+    # Arrays.
+    ("int $x[4] = {$e, $e}; for (int &$x_at : $x) $x_at += $k;", "$x[1]", "$x[3]"),
+    ("int $x[4] = {$k, $k, $k, $k}, *$x_at = $x + ($e & 1); *++$x_at = $e;", "$x[1]", "$x[2]"),
+    ("int $x[2][2] = {{$k, $e}, {$k}}; $x[$e & 1][1] = $e;", "$x[0][1]", "$x[1][0]", "$x[1][1]"),
+    ("int $x[40] = {}; std::fill($x, $x + ($e & 31), $k);", "$x[3]", "$x[35]"),
+    ("int $x[3] = {$e, $k, $e}; std::sort($x, $x + 3);", "$x[0]", "$x[2]"),
+    ("int $x[3] = {$k, $k, $k}; unseenWriteNext($x);", "$x[1]"),
+    ("int *$x[2] = {&$v, &$w}; *$x[$e & 1] = $e;",),
+    ("int *$x = &$v, **$x_at = &$x; if ($c) *$x_at = &$w; *$x = $k;",),
+    ("int *$x = nullptr; if ($c) $x = &$v; if ($x) *$x = $k; else $w = $k;",),
+    ("static const int $x[] = {$k, $k, $k, $k}; $v = $x[$e & 3];",),
+    ("Config $x[2] = {{$e}, {$k}}; $x[$e & 1].threads = $e;", "$x[0].threads", "$x[1].threads"),
+    # Constructors, destructors and results.
+    ("{ Restore<int> $x{$v, $k}; $v = $k; }",),
+    ("Doubling $x_old($e), $x = $x_old;", "$x.value", "$x_old.value"),
+    ("Doubling $x = Doubling($e) + $k; $v = $x;", "$x.value"),
+    ("SelfPointing $x_old, $x = $x_old; *$x.at = $e;", "$x.value", "$x_old.value"),
+    ("larger($v, $w) = $e;",),
+    ("const int &$x = $v + 1; $v = $k; $w = $x;",),
+    ("dim3 $x = tile<16>($e); $v = $x.x * $x.y;",),
+    ("try { setThenThrow($v, $k, $c); } catch (int) { $w = $v; }",),
+    ("(*($c ? halve : redouble))($v);",),
+    ("countDown($v, $e & 7);",),
+    ("const Caching $x; $x.fill($e); $v = $x.cached;",),
+    ("const_cast<int &>(std::as_const($v)) = $e;",),
+    ("int $x = $k; new (&$x) int($e);", "$x"),
+    ("[&](auto... $x) { (($v += $x), ...); }($e, $k);",),
+    ("$v = nextSize(); $w = nextSize() - $v;",),
+    # The standard library.
+    ("auto [$x, $x_rest] = std::make_pair($e, $e);", "$x_rest"),
+    ("std::tie($v, $w) = std::make_tuple($e, $e);",),
+    ("int $x = std::exchange($v, $e);", "$x"),
+    ("$v = std::min({$e, $k, $e});",),
+    ("std::optional<int> $x; if ($c) $x = $e; $v = $x.value_or($k);",),
+    ("auto $x = std::make_shared<int>($e);", "(*$x)"),
+    ("{ auto $x = std::make_unique<int>($e), $x_new = std::move($x); $v = *$x_new + !$x; }",),
+    ("int *$x = new int($k); if ($c) unseenWrite($x); $v = *$x; delete $x;",),
+    ("std::vector<int> $x = {$k, $e}; $x.push_back($k); $x[$e & 1] = $k;", "$x[0]", "$x[2]"),
+    ("std::function<void()> $x = [&] { $v = $k; }; $v = $k; if ($c) $x();",),
+    ("auto $x = [$x_count = $e]() mutable { return $x_count += 32; }; $x(); $v = $x();",),
+    ("std::reference_wrapper<int> $x = $v; if ($c) $x = $w; $x.get() = $e;",),
+    ("{ std::vector<int *> $x = {&$v}; $v = $k; *$x.back() = $k; }",),
+    ('sscanf("640", "%d", &$v);',),
+    ("__atomic_fetch_add(&$v, $k, __ATOMIC_RELAXED);",),
+    ("$w = __builtin_mul_overflow($e, $k, &$v) + __builtin_popcount($e);",),
+    # Addresses that escape indirectly.
+    ("{ int *$x = &$v; unseenWriteThrough(&$x); }",),
+    ("unseenWrite(reinterpret_cast<int *>(reinterpret_cast<uintptr_t>(&$v) ^ 0));",),
+    ("unseenPointer = &$v; $v = $k; unseenCall(); unseenPointer = nullptr;",),
+    ("{ int *$x = unseenChoice(&$v, &$w); $v = $k; $w = $k; *$x = $k; }",),
+]
