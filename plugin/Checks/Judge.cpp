@@ -150,7 +150,7 @@ void Trial::run(MutableArrayRef<std::optional<Judgement>> Results) const {
     for (const MatchedUnit &U : Units)
       if (std::optional<size_t> At = U.find(Gpu); At && !Image)
         Image = U.Source.Gpus[*At].Image;
-    if (!Paths || Paths->DependsOnGpu)
+    if (!Paths || Paths->DependsOnGpu || !Options.UserLimits.empty())
       Paths = interpret(Source, {Own, Image, Figures}, [&](uint32_t Index) {
         return Results[ownerOf(Index)].has_value();
       });

@@ -43,8 +43,7 @@ private:
   void forwardToCallOperator();
   void lowerBlock(const clang::CFGBlock &Source);
   void lowerElement(const clang::CFGElement &Element);
-  void destroy(const clang::VarDecl &Object);
-  void destroyWhenUnwinding(const clang::VarDecl &Object);
+
   void lowerStatement(const clang::Stmt &S);
   void lowerTerminator(const clang::CFGBlock &Source);
   void lowerSwitch(const clang::CFGBlock &Source, const clang::SwitchStmt &S);
@@ -89,6 +88,13 @@ private:
   Register localAddress(const clang::ValueDecl &D);
   Register temporary();
   Register temporaryHolding(Register Value, IntType Type);
+
+  // LowerDestructors.cpp
+  void destroy(const clang::VarDecl &Object);
+  void destroyWhenUnwinding(const clang::VarDecl &Object);
+  void destroyUnseen(Register Object, QualType Type);
+  /// What throwing, deleting and the end of a full expression do.
+  void lowerImplicitEffects(const Expr &E);
 
   // LowerCalls.cpp
   Register lowerCall(const clang::CallExpr &E);
@@ -146,6 +152,7 @@ private:
   llvm::DenseMap<const clang::CallExpr *, uint32_t> Sites;
   uint32_t NumLocals = 0;
   llvm::SmallVector<uint32_t> StatementTemporaries;
+  llvm::SmallVector<const Expr *> UndestroyedTemporaries;
 };
 
 } // namespace occupancy

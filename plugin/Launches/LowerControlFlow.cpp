@@ -178,41 +178,6 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
   }
 }
 
-/// The standard library's destructors release; they compute nothing.
-static const CXXDestructorDecl *destructorToFollow(const VarDecl &Object) {
-  const auto *Record = Object.getType()->getAsCXXRecordDecl();
-  return Record && Record->hasDefinition() && !Record->isInStdNamespace() &&
-                 !Record->hasTrivialDestructor()
-             ? Record->getDestructor()
-             : nullptr;
-}
-
-void FunctionLowering::destroy(const VarDecl &Object) {
-  if (const CXXDestructorDecl *Destructor = destructorToFollow(Object))
-    emitEffect(
-        {.Op = Opcode::Call,
-         .Operands = {PassedObjects.count(&Object) ? PassedObjects[&Object]
-                                                   : localAddress(Object)},
-         .Immediate = Builder.function(*Destructor),
-         .Place = Builder.Places.place(Object.getLocation())});
-}
-
-/// Clang's CFG runs destructors only on the ordinary way out of a scope.
-void FunctionLowering::destroyWhenUnwinding(const VarDecl &Object) {
-  const Stmt &Declaration = statementOf(*Object.getInit());
-  const Stmt *Scope = Parents->getParent(&Declaration);
-  if (!Scope || !destructorToFollow(Object))
-    return;
-  uint32_t Cleanup = newBlock(), Resume = std::exchange(Current, Cleanup);
-  Out.Blocks[Cleanup].Handler = handlerOf(Declaration);
-  destroy(Object);
-  finish(Block::Exit::Throw);
-  Current = Resume;
-  for (const Stmt *Later : llvm::make_range(
-           llvm::find(Scope->children(), &Declaration), Scope->child_end()))
-    Dispatchers[Later] = Cleanup;
-}
-
 void FunctionLowering::lowerStatement(const Stmt &S) {
   if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr>(S) &&
       handlerOf(S) != Out.Blocks[Current].Handler) {
@@ -224,6 +189,7 @@ void FunctionLowering::lowerStatement(const Stmt &S) {
   if (const auto *E = dyn_cast<Expr>(&S)) {
     Register Result = lowerExpression(*E);
     Values[E] = {Result, CurrentSource};
+    lowerImplicitEffects(*E);
   } else if (const auto *Declarations = dyn_cast<DeclStmt>(&S)) {
     for (const Decl *D : Declarations->decls())
       if (const auto *Variable = dyn_cast<VarDecl>(D))

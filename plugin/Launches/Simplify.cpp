@@ -128,6 +128,7 @@ static void removeEmptyBlocks(Function &F) {
 }
 
 void occupancy::simplify(Function &F) {
+  removeEmptyBlocks(F);
   promoteLocals(F);
   removeUnusedValues(F);
   removeEmptyBlocks(F);

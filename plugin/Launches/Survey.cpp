@@ -172,7 +172,8 @@ void Survey::seed(const Decl &D) {
   } else if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
     if (isDeviceOnly(D)) {
       if (!IsSystem && Function->isThisDeclarationADefinition() &&
-          !Function->isTemplateInstantiation())
+          Function->getTemplateSpecializationKind() !=
+              TSK_ImplicitInstantiation)
         DeviceFunctions.push_back(Function);
     } else if (!D.isTemplated() && Function->doesThisDeclarationHaveABody() &&
                ((IsInMainFile && !Function->isTemplateInstantiation()) ||

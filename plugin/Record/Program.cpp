@@ -48,7 +48,8 @@ template <typename T> static void members(T &D, auto Visit) {
     Visit(D.Path, D.Hash, D.IsThirdParty);
   else if constexpr (std::is_same_v<Plain, Program>)
     Visit(D.Files, D.Places, D.Suppressions, D.Sites, D.Kernels, D.Globals,
-          D.Functions, D.IsCompiledByNvcc, D.VirtualArchitectures, D.Gaps, D.DeviceCodeHash);
+          D.Functions, D.IsCompiledByNvcc, D.VirtualArchitectures, D.Gaps,
+          D.DeviceCodeHash);
   else
     Plain::fields(D, [&](StringRef, auto &Member) { Visit(Member); });
 }

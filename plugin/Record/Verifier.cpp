@@ -74,12 +74,9 @@ static bool isValidBlock(const Program &P, const Function &F, const Block &B) {
 }
 
 static bool isValidFunction(const Program &P, const Function &F) {
-  // Each register is a parameter or some instruction's result.
-  size_t Definitions = F.Parameters.size();
-  for (const Block &B : F.Blocks)
-    Definitions += B.Instructions.size() + 1;
+  constexpr uint32_t MaxRegisters = 1 << 22;
   return F.Parameters.size() <= F.NumRegisters &&
-         F.NumRegisters <= Definitions * NumLaunchOperands &&
+         F.NumRegisters <= MaxRegisters &&
          all_of(F.Parameters,
                 [&](const Parameter &Param) {
                   return isValidType(Param.Type) &&

@@ -42,6 +42,12 @@ Range Facts::evaluate(const TermPool &Terms, TermId Id, bool AsSize) const {
     Result = fitToType(compute(T.Op, T.Type, evaluate(Terms, T.A, AsSize),
                                evaluate(Terms, T.B, AsSize)),
                        T, AsSize);
+    // An unknown limit of the device is there to be the smaller operand.
+    auto IsOpenLimit = [&](TermId Operand) {
+      return Terms[Operand].Sources & FromDevice && !Terms.isConstant(Operand);
+    };
+    if (T.Op == Opcode::Min && (IsOpenLimit(T.A) || IsOpenLimit(T.B)))
+      Result.MaxIsFirm = false;
   } else if (Terms.isKnownAddress(Id)) {
     Result.Min = 1;
   }

@@ -175,7 +175,7 @@ States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
     if (Steps > Limit)
       CostlyHelpers.insert(Callee);
   }
-  if (!IsHelper)
+  if (!IsHelper && !isOutOfTime())
     Skipped.insert(Callee);
   return callUnseen(I, F, Graph.queriesDevice(Callee) ? FromDevice : FromStatus,
                     Paths, IsCaught);

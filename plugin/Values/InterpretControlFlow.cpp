@@ -5,14 +5,12 @@
 using namespace llvm;
 using namespace occupancy;
 
-constexpr size_t MaxPaths = 48;
-constexpr size_t MaxPathsWhenLate = 4;
+constexpr size_t MaxThrownPaths = 2;
 
 void Interpreter::add(States &Set, State S) {
   // Comparing paths is work too.
-  Steps += Set.size();
-  Joins.add(Set, std::move(S),
-            Steps > SoftDeadline ? MaxPathsWhenLate : MaxPaths);
+  Steps += Set.size() * (1 + S.Bytes.cells().size() / 32);
+  Joins.add(Set, std::move(S), MaxPaths);
 }
 
 void Interpreter::send(Flow &Paths, uint32_t BlockIndex, State S) {
@@ -22,14 +20,17 @@ void Interpreter::send(Flow &Paths, uint32_t BlockIndex, State S) {
   erase_if(S.Registers, [&](const auto &R) {
     return R.first >= Top.FirstRegister && !Live[R.first - Top.FirstRegister];
   });
-  add(Paths.Pending[Step], std::move(S));
+  if (Top.Order.Steps[Step].Predecessors > 1)
+    add(Paths.Pending[Step], std::move(S));
+  else
+    Paths.Pending[Step].push_back(std::move(S));
 }
 
 void Interpreter::raise(Flow &Paths, const Block &From, State S) {
   if (From.Handler != NoIndex)
     send(Paths, From.Handler, std::move(S));
   else if (Stack.back().IsCaught)
-    Joins.add(Paths.Thrown, std::move(S), MaxPathsWhenLate);
+    Joins.add(Paths.Thrown, std::move(S), MaxThrownPaths);
 }
 
 void Interpreter::absorb(Flow &Into, Flow From) {
@@ -39,7 +40,7 @@ void Interpreter::absorb(Flow &Into, Flow From) {
   for (State &S : From.Returned)
     add(Into.Returned, std::move(S));
   for (State &S : From.Thrown)
-    Joins.add(Into.Thrown, std::move(S), MaxPathsWhenLate);
+    Joins.add(Into.Thrown, std::move(S), MaxThrownPaths);
 }
 
 std::pair<std::optional<State>, std::optional<State>>

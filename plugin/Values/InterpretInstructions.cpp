@@ -41,7 +41,8 @@ TermId Interpreter::arithmetic(const Instruction &I, State &S, States &Forks,
   // which it stays exact in what is computed from it.
   if (I.Op == Opcode::Min && Terms.isConstant(A))
     std::swap(A, B);
-  if (I.Op == Opcode::Min && Terms.isConstant(B) && Terms.number(B) <= 1024) {
+  if (I.Op == Opcode::Min && Terms.isConstant(B) && Terms.number(B) <= 1024 &&
+      !(Terms[A].Sources & FromDevice)) {
     auto [Below, Clamped] =
         split(S, Terms.binary(Opcode::Less, BoolType, A, B), Shared);
     if (Below && Clamped) {

@@ -6,8 +6,12 @@
 using namespace llvm;
 using namespace occupancy;
 
-constexpr uint64_t StepsPerRoot = 2'000'000;
-constexpr uint64_t StepsPerProgram = 20'000'000;
+// An entry point is first run with many paths kept apart. If that takes too
+// long, it is run again with few; calls are then skipped once time is short.
+constexpr size_t FinePaths = 48, CoarsePaths = 4;
+constexpr uint64_t FineSteps = 100'000, CoarseSteps = 600'000;
+/// A linked program is larger, and gets more.
+constexpr uint64_t StepsPerProgram = 4'000'000, StepsPerFunction = 1'000;
 /// What each remaining root gets once the program's budget is spent.
 constexpr uint64_t StepsPerLateRoot = 20'000;
 
@@ -29,28 +33,38 @@ void Interpreter::loseSitesFrom(uint32_t Index, StringRef Reason) {
           Heap.EscapedKernels.insert(I.Immediate);
 }
 
-void Interpreter::runRoot(uint32_t Index, bool MayBeAvoided) {
-  const Function &F = P.Functions[Index];
-  uint64_t Budget = Steps < StepsPerProgram ? StepsPerRoot : StepsPerLateRoot;
-  SoftDeadline = Steps + Budget;
-  Deadline = Steps + 2 * Budget;
-  Root = Index;
-  Out.Contexts.push_back(
-      {.FunctionIndex = Index, .MayBeAvoided = MayBeAvoided});
-
+bool Interpreter::attempt(uint32_t ContextIndex) {
+  const Function &F = P.Functions[Root];
   State Start;
   Start.RanUnseenCode = F.CalledBy != Function::Callers::Main;
   for (auto [Key, Param] : enumerate(F.Parameters))
     Start.set(Key, {Terms.unknown(Param.Type, Param.Sources), Param.Place});
   size_t ArrivalsBefore = Out.Arrivals.size();
-  Flow Result = runFunction(Index, Out.Contexts.size() - 1, {Start}, false);
+  Flow Result = runFunction(Root, ContextIndex, {Start}, false);
   for (State &S : Result.Returned)
     if (const Value *Returned = S.find(F.NumRegisters))
       Heap.escape(S, Returned->Id);
-  if (isOutOfTime()) {
+  if (isOutOfTime())
     Out.Arrivals.resize(ArrivalsBefore);
+  return !isOutOfTime();
+}
+
+void Interpreter::runRoot(uint32_t Index, bool MayBeAvoided) {
+  Root = Index;
+  uint32_t ContextIndex = Out.Contexts.size();
+  Out.Contexts.push_back(
+      {.FunctionIndex = Index, .MayBeAvoided = MayBeAvoided});
+  bool IsLate = Steps > StepsPerProgram + StepsPerFunction * P.Functions.size();
+
+  MaxPaths = FinePaths;
+  SoftDeadline = Deadline = Steps + (IsLate ? StepsPerLateRoot : FineSteps);
+  if (attempt(ContextIndex))
+    return;
+  MaxPaths = CoarsePaths;
+  SoftDeadline = Steps + (IsLate ? StepsPerLateRoot : CoarseSteps);
+  Deadline = SoftDeadline + (SoftDeadline - Steps);
+  if (!attempt(ContextIndex))
     loseSitesFrom(Index, "the analysis ran out of its work budget");
-  }
 }
 
 void Interpreter::initializeConstant(uint32_t GlobalIndex, TermId Address) {

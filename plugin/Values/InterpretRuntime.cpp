@@ -28,7 +28,7 @@ TermId Interpreter::deviceProperty(unsigned Index, IntType Type) {
                 any_of(knownLimits(), [&](const Limits &Other) {
                   return Other.Sm >= 50 && ValueOn(Other) != Number;
                 });
-  Out.DependsOnGpu = true;
+  Out.DependsOnGpu |= Varies;
   return Terms.constant(Number, Type, Varies ? FromDevice : FromStatus);
 }
 

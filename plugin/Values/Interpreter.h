@@ -48,6 +48,8 @@ private:
 
   // InterpretRoots.cpp
   void runRoot(uint32_t Index, bool MayBeAvoided);
+  /// Returns whether it finished; if not, it has recorded no arrival.
+  bool attempt(uint32_t ContextIndex);
   void markAvoidableRoots();
   void loseSitesFrom(uint32_t Index, llvm::StringRef Reason);
   void initializeConstant(uint32_t GlobalIndex, TermId Address);
@@ -148,6 +150,8 @@ private:
   /// While it is set, launches and settings are not recorded.
   bool IsMuted = false;
 
+  /// How many paths are kept apart at one point.
+  size_t MaxPaths = 0;
   /// One step is one instruction on one path.
   uint64_t Steps = 0;
   /// After the first, the interpreter economizes; after the second, it stops.

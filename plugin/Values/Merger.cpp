@@ -6,7 +6,8 @@ using namespace llvm;
 using namespace occupancy;
 
 /// A launch whose kernel is lost cannot be judged at all.
-constexpr unsigned KernelDistance = 16;
+constexpr unsigned KernelDistance = 1000;
+constexpr size_t MaxKernels = 64;
 
 unsigned Merger::distance(TermId A, TermId B) const {
   if (A == B || (Terms.isConstant(A) && Terms.isConstant(B) &&
@@ -228,7 +229,9 @@ void Merger::add(States &Set, State New, size_t Limit) {
         break;
     }
   }
-  if (Closest)
+  // Kernels stay apart for much longer than anything else.
+  if (Closest &&
+      (Least < KernelDistance || Limit == 1 || Set.size() >= MaxKernels))
     Join(*this, *Closest, New).run();
   else
     Set.push_back(std::move(New));

@@ -110,6 +110,9 @@ Schedule::Schedule(const Function &F) : StepOf(F.Blocks.size(), NoIndex) {
   for (uint32_t At = 0; At != Steps.size(); ++At)
     if (Steps[At].LoopEnd)
       Steps[At].LoopExit = findLoopExit(F, *this, At);
+  for (const Step &S : Steps)
+    for (uint32_t Next : successorsOf(F.Blocks[S.BlockIndex]))
+      ++Steps[StepOf[Next]].Predecessors;
   for (bool Changed = true; std::exchange(Changed, false);)
     for (Step &S : reverse(Steps))
       Changed |= updateLiveness(F, *this, S);

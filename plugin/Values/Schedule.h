@@ -19,6 +19,7 @@ struct Schedule {
     uint32_t LoopEnd = 0;
     /// For the head of a loop, the step that its own condition leaves to.
     uint32_t LoopExit = NoIndex;
+    unsigned Predecessors = 0;
     llvm::BitVector LiveIn;
     /// The registers that die at each instruction, as (instruction, register).
     std::vector<std::pair<uint32_t, Register>> Deaths;

@@ -23,6 +23,7 @@ void throughFloat() {
   float cc = device().major + device().minor * 0.1f;
   if (cc >= 10) small<<<1, 512>>>(); // want: no-error
 }
+void clampedByUnseenLimit() { small<<<1, std::min(512, gpuInfo().level)>>>(); } // want: unknown
 void byCard() { if (device().multiProcessorCount > 150) small<<<1, 512>>>(); } // want: may-fail
 void sameOnAllGpus(int n) { if (n > device().maxGridSize[0] / 2) return; small<<<n, 512>>>(); } // want: fails
 

@@ -55,6 +55,9 @@ void otherMembersEscape() {
 struct Restore { int &t; ~Restore() { t = 64; } };
 void destructor() { int t = 512; { Restore r{t}; } small<<<1, t>>>(); } // want: fits
 
+void temporary() { int t = 512; Restore{t}; small<<<1, t>>>(); } // want: no-error
+void deleted() { int t = 512; delete new Restore{t}; small<<<1, t>>>(); } // want: no-error
+void thrownAddress() { int t = 512; try { throw &t; } catch (int *p) { *p = 64; } small<<<1, t>>>(); } // want: no-error
 void unwinding() {
   int t = 512;
   try { Restore r{t}; unseen(); } catch (...) { small<<<1, t>>>(); } // want: fits

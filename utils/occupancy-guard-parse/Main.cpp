@@ -7,6 +7,7 @@
 
 #include "Launches/Parse.h"
 #include "Record/DeviceProperty.h"
+#include "Record/Files.h"
 #include "Serve.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/ADT/StringExtras.h"
@@ -22,20 +23,11 @@ static cl::opt<std::string> Output("o", cl::Required, cl::cat(Category),
 static cl::opt<std::string>
     DependencyList("dependencies", cl::cat(Category),
                    cl::desc("Write the files read here, separated by NULs"));
-static cl::opt<std::string>
-    CacheDirectory("cache-dir", cl::cat(Category),
-                   cl::desc("Keep precompiled headers here"));
+
 static cl::list<std::string>
     Properties("device-property", cl::value_desc("name=field"),
                cl::cat(Category),
                cl::desc("A function or field that holds a device property"));
-
-static Error writeFile(StringRef Path, StringRef Contents) {
-  return writeToOutput(Path, [&](raw_ostream &OS) {
-    OS << Contents;
-    return Error::success();
-  });
-}
 
 static Error run(ArrayRef<std::string> Arguments) {
   LoweringOptions Options{.SkipDeviceBodies = true};
@@ -56,10 +48,10 @@ static Error run(ArrayRef<std::string> Arguments) {
   ParseResult Result = parseProgram(std::move(*Invocation), FS, Options);
 
   if (!DependencyList.empty())
-    if (Error Failure = writeFile(DependencyList,
-                                  join(Result.Dependencies, StringRef("", 1))))
+    if (Error Failure = replaceFile(
+            DependencyList, join(Result.Dependencies, StringRef("", 1))))
       return Failure;
-  return writeFile(Output, Result.Code.encode());
+  return replaceFile(Output, Result.Code.encode());
 }
 
 int main(int Argc, char **Argv) {

@@ -52,11 +52,6 @@ static void prune() {
     pruneCache(cacheFolder(Part), Policy);
 }
 
-std::string precompiledHeaderFolder() {
-  std::string Folder = cacheFolder(Headers);
-  return Folder.empty() || sys::fs::create_directories(Folder) ? "" : Folder;
-}
-
 std::string parserPath() {
   return installedPath("libexec/occupancy-guard-parse");
 }

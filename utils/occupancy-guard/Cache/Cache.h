@@ -65,9 +65,6 @@ private:
   std::string Path;
 };
 
-/// Where the parser may keep precompiled headers; empty if the cache is off.
-std::string precompiledHeaderFolder();
-
 /// The path of the program that parses sources.
 std::string parserPath();
 

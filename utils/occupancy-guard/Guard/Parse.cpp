@@ -52,8 +52,7 @@ Error Parse::start(std::vector<std::string> Command, unsigned TimeoutSeconds) {
   }
   append_values(Command, "-o", Output->path(), "--dependencies",
                 Dependencies->path());
-  if (std::string Folder = precompiledHeaderFolder(); !Folder.empty())
-    append_values(Command, "--cache-dir", Folder);
+
   Command.push_back("--");
   append_range(Command, Subject.ParseArguments);
   return Process::start(Command, {.Directory = Subject.Directory,
