@@ -65,8 +65,8 @@ Outcome occupancy::checkSharedOptIn(const Subject &S) {
     // An opt-in can also lower the limit.
     for (const Setting *Made : S.earlierSettings(MaxDynamicSharedBytes))
       if (!C.OptInBytes && !S.OtherPathOptsIn &&
-          Made->Amount.Max < C.SharedBytes.Max)
-        return safeUpTo(Made->Amount.Max);
+          Made->Amount.Min < C.SharedBytes.Max)
+        return undecided(formatv("no more dynamic bytes than the opt-in on line {0} leaves", S.Source.location(Made->Amount.Origin).Line));
     return std::nullopt;
   }
   std::optional<Excess> By = exceeds(C.SharedBytes, Allowed.Max);

@@ -214,7 +214,8 @@ void Jury::measure(const Group &G, Finding &F) const {
         F.Block ? occupancyOf(subject(G, *A)) : std::nullopt;
     if (Found && G.AllAreRefused)
       Found->Percent = Found->BlocksPerSm = 0;
-    if (Found && Found->Percent < F.OccupancyPercent.value_or(101)) {
+    // Zero is no occupancy, and counts only if nothing launches.
+if (Found && (!F.BlocksPerSm || (Found->BlocksPerSm && Found->Percent < *F.OccupancyPercent))) {
       F.OccupancyPercent = Found->Percent;
       F.BlocksPerSm = Found->BlocksPerSm;
       F.LimitedBy = Found->LimitedBy;

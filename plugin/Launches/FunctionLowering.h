@@ -90,7 +90,9 @@ private:
   Register temporaryHolding(Register Value, IntType Type);
 
   // LowerDestructors.cpp
-  void destroy(const clang::VarDecl &Object);
+  void lowerDestruction(const clang::CFGImplicitDtor &Element);
+void destroy(const clang::VarDecl &Object);
+void destroy(Register Object, QualType Type);
   void destroyWhenUnwinding(const clang::VarDecl &Object);
   void destroyUnseen(Register Object, QualType Type);
   /// What throwing, deleting and the end of a full expression do.

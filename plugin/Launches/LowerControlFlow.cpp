@@ -173,8 +173,8 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
   } else if (auto End = Element.getAs<CFGLifetimeEnds>()) {
     if (auto Local = Locals.find(End->getVarDecl()); Local != Locals.end())
       emitEffect({.Op = Opcode::Release, .Immediate = Local->second});
-  } else if (auto Destruction = Element.getAs<CFGAutomaticObjDtor>()) {
-    destroy(*Destruction->getVarDecl());
+  } else if (auto Destruction = Element.getAs<CFGImplicitDtor>()) {
+lowerDestruction(*Destruction);
   }
 }
 

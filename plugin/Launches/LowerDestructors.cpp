@@ -6,35 +6,59 @@
 //===----------------------------------------------------------------------===//
 
 #include "Launches/FunctionLowering.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 using namespace occupancy;
 
-/// The standard library's destructors release; they compute nothing.
-static const CXXDestructorDecl *destructorToFollow(QualType Type) {
-  const auto *Record = Type->getAsCXXRecordDecl();
-  return Record && Record->hasDefinition() && !Record->isInStdNamespace() &&
-                 !Record->hasTrivialDestructor()
-             ? Record->getDestructor()
-             : nullptr;
+/// Whether destroying a \p Type can run the project's code. The standard
+/// library's own destructors only release, unless they wait for a thread.
+static bool hasDestructorWithEffects(QualType Type) {
+  const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() || !Record->getDestructor())
+    return false;
+  if (!Record->isInStdNamespace() || llvm::is_contained({"jthread", "future"}, Record->getName()))
+    return true;
+  const auto *Container = dyn_cast<ClassTemplateSpecializationDecl>(Record);
+  return Container && llvm::any_of(Container->getTemplateArgs().asArray(), [](const TemplateArgument &Held) {
+    return Held.getKind() == TemplateArgument::Type && hasDestructorWithEffects(Held.getAsType());
+  });
+}
+
+void FunctionLowering::destroy(Register Object, QualType Type) {
+  if (!hasDestructorWithEffects(Type))
+    return;
+  if (Type->isArrayType())
+    return destroyUnseen(Object, Type);
+  emitEffect({.Op = Opcode::Call, .Operands = {Object}, .Immediate = Builder.function(*Type->getAsCXXRecordDecl()->getDestructor())});
 }
 
 void FunctionLowering::destroy(const VarDecl &Object) {
-  if (const CXXDestructorDecl *Destructor =
-          destructorToFollow(Object.getType()))
-    emitEffect(
-        {.Op = Opcode::Call,
-         .Operands = {PassedObjects.count(&Object) ? PassedObjects[&Object]
-                                                   : localAddress(Object)},
-         .Immediate = Builder.function(*Destructor),
-         .Place = Builder.Places.place(Object.getLocation())});
+  Register Address = PassedObjects.count(&Object) ? PassedObjects[&Object] : localAddress(Object);
+  // A reference dies with a destructor only if it kept a temporary alive.
+  destroy(Object.getType()->isReferenceType() ? loadAt(Address, AddressType) : Address, Object.getType().getNonReferenceType());
+}
+
+void FunctionLowering::lowerDestruction(const CFGImplicitDtor &Element) {
+  if (auto Local = Element.getAs<CFGAutomaticObjDtor>())
+    return destroy(*Local->getVarDecl());
+  if (auto Member = Element.getAs<CFGMemberDtor>())
+    return destroy(fieldAddress(This, *Member->getFieldDecl()), Member->getFieldDecl()->getType());
+  auto Base = Element.getAs<CFGBaseDtor>();
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
+  if (!Base || Base->getBaseSpecifier()->isVirtual() || Method->getParent()->isInvalidDecl())
+    return;
+  QualType Type = Base->getBaseSpecifier()->getType();
+  CharUnits At = Context.getASTRecordLayout(Method->getParent()).getBaseClassOffset(Type->getAsCXXRecordDecl());
+  destroy(offset(This, At.getQuantity()), Type);
 }
 
 /// Clang's CFG runs destructors only on the ordinary way out of a scope.
 void FunctionLowering::destroyWhenUnwinding(const VarDecl &Object) {
   const Stmt &Declaration = statementOf(*Object.getInit());
   const Stmt *Scope = Parents->getParent(&Declaration);
-  if (!Scope || !destructorToFollow(Object.getType()))
+  if (!Scope || !hasDestructorWithEffects(Object.getType()))
     return;
   uint32_t Cleanup = newBlock(), Resume = std::exchange(Current, Cleanup);
   Out.Blocks[Cleanup].Handler = handlerOf(Declaration);
@@ -65,7 +89,7 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
         {.Op = Opcode::Escape, .Operands = {value(Throw->getSubExpr())}});
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&E);
       Delete && !E.containsErrors() &&
-      destructorToFollow(Delete->getDestroyedType()))
+      hasDestructorWithEffects(Delete->getDestroyedType()))
     destroyUnseen(value(Delete->getArgument()), Delete->getDestroyedType());
 
   const Stmt *Parent = Parents->getParentIgnoreParens(&E);
@@ -73,8 +97,11 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
   // What initializes a variable or a result lives on.
   bool LivesOn = EndsExpression && isa_and_nonnull<DeclStmt, ReturnStmt>(
                                        Parents->getParent(Parent));
+  const auto *Bound = dyn_cast<MaterializeTemporaryExpr>(&E);
+  if (Bound && Bound->getExtendingDecl())
+    llvm::erase(UndestroyedTemporaries, Bound->getSubExpr()->IgnoreParenNoopCasts(Context));
   if (isa<CXXBindTemporaryExpr>(E) && !LivesOn &&
-      destructorToFollow(E.getType()))
+      hasDestructorWithEffects(E.getType()))
     UndestroyedTemporaries.push_back(&E);
   if (EndsExpression)
     for (const Expr *Temporary : std::exchange(UndestroyedTemporaries, {}))

@@ -52,7 +52,13 @@ public:
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
         walk(Initializer->getInit(), Use::Other);
     }
-    // The virtual table goes with the constructors or with a virtual function.
+    if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D)) {
+for (const FieldDecl *Field : Destructor->getParent()->fields())
+destroys(Field->getType());
+for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
+destroys(Base.getType());
+}
+// The virtual table goes with the constructors or with a virtual function.
     const auto *Method = dyn_cast<CXXMethodDecl>(&D);
     if (Method && (isa<CXXConstructorDecl>(D) ||
                    (Method->isVirtual() && !Method->isInlined())))

@@ -15,6 +15,8 @@ void made() { CHECK(OPT_IN(own<3>, 64 * KiB)); unseen(); own<3><<<1, 32, 64 * Ki
 static void allow(void (*kernel)(), int bytes) { OPT_IN(kernel, bytes); }
 void throughPointer() { allow(own<4>, 64 * KiB); own<4><<<1, 32, 64 * KiB>>>(); } // want: fits
 void runTimeSize(size_t bytes) { CHECK(OPT_IN(own<5>, bytes)); own<5><<<1, 32, bytes>>>(); } // want: fits
+void afterRunTimeOptIn() { own<5><<<1, 32, 4096>>>(); } // want: unknown "than the opt-in on line"
+void unchecked(int bytes) { OPT_IN(own<15>, bytes); own<15><<<1, 32, bytes>>>(); } // want: unknown ""blocks_per_sm": 32"
 void onlyWhenLarge(int bytes) {
   if (bytes > 48 * KiB) CHECK(OPT_IN(own<6>, bytes));
   own<6><<<1, 32, bytes>>>(); // want: fits

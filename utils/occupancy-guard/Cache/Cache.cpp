@@ -16,13 +16,13 @@ using namespace llvm;
 
 namespace occupancy {
 
-static constexpr StringLiteral Answers = "answers", Headers = "headers";
+
 
 static std::string environment(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
 }
 
-static std::string cacheFolder(StringRef Part) {
+static std::string cacheFolder() {
   if (StringRef(environment("OCCUPANCY_GUARD_CACHE")).equals_insensitive("off"))
     return "";
   SmallString<256> Folder(environment("OCCUPANCY_GUARD_CACHE_DIR"));
@@ -31,11 +31,11 @@ static std::string cacheFolder(StringRef Part) {
       return "";
     sys::path::append(Folder, "occupancy-guard");
   }
-  sys::path::append(Folder, Part);
+  sys::path::append(Folder, "answers");
   return sys::fs::make_absolute(Folder) ? "" : std::string(Folder);
 }
 
-/// Removes the least recently used files. Each part may fill half the limit.
+/// Removes the least recently used files. 
 static void prune() {
   std::string Size = environment("OCCUPANCY_GUARD_CACHE_SIZE");
   CachePruningPolicy Policy;
@@ -44,12 +44,11 @@ static void prune() {
           "cache_size_bytes=" + (Size.empty() ? "0" : Size)));
       Chosen && Chosen->MaxSizeBytes)
     Policy = *Chosen;
-  Policy.MaxSizeBytes = std::max<uint64_t>(Policy.MaxSizeBytes / 2, 1);
+  
   Policy.MaxSizeFiles = 20000;
   Policy.Expiration = std::chrono::days(30);
   Policy.Interval = std::chrono::minutes(1);
-  for (StringRef Part : {Answers, Headers})
-    pruneCache(cacheFolder(Part), Policy);
+  pruneCache(cacheFolder(), Policy);
 }
 
 std::string parserPath() {
@@ -89,7 +88,7 @@ std::string CacheKey::digest() const {
                /*LowerCase=*/true);
 }
 
-CacheEntry::CacheEntry(const CacheKey &Key) : Path(cacheFolder(Answers)) {
+CacheEntry::CacheEntry(const CacheKey &Key) : Path(cacheFolder()) {
   // llvm::pruneCache() removes only files with this prefix.
   if (!Path.empty())
     Path += "/llvmcache-" + Key.digest();
