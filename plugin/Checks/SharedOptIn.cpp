@@ -66,7 +66,9 @@ Outcome occupancy::checkSharedOptIn(const Subject &S) {
     for (const Setting *Made : S.earlierSettings(MaxDynamicSharedBytes))
       if (!C.OptInBytes && !S.OtherPathOptsIn &&
           Made->Amount.Min < C.SharedBytes.Max)
-        return undecided(formatv("no more dynamic bytes than the opt-in on line {0} leaves", S.Source.location(Made->Amount.Origin).Line));
+        return undecided(
+            formatv("no more dynamic bytes than the opt-in on line {0} leaves",
+                    S.Source.location(Made->Amount.Origin).Line));
     return std::nullopt;
   }
   std::optional<Excess> By = exceeds(C.SharedBytes, Allowed.Max);

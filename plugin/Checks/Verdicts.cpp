@@ -215,7 +215,8 @@ void Jury::measure(const Group &G, Finding &F) const {
     if (Found && G.AllAreRefused)
       Found->Percent = Found->BlocksPerSm = 0;
     // Zero is no occupancy, and counts only if nothing launches.
-if (Found && (!F.BlocksPerSm || (Found->BlocksPerSm && Found->Percent < *F.OccupancyPercent))) {
+    if (Found && (!F.BlocksPerSm || (Found->BlocksPerSm &&
+                                     Found->Percent < *F.OccupancyPercent))) {
       F.OccupancyPercent = Found->Percent;
       F.BlocksPerSm = Found->BlocksPerSm;
       F.LimitedBy = Found->LimitedBy;

@@ -91,8 +91,8 @@ private:
 
   // LowerDestructors.cpp
   void lowerDestruction(const clang::CFGImplicitDtor &Element);
-void destroy(const clang::VarDecl &Object);
-void destroy(Register Object, QualType Type);
+  void destroy(const clang::VarDecl &Object);
+  void destroy(Register Object, QualType Type);
   void destroyWhenUnwinding(const clang::VarDecl &Object);
   void destroyUnseen(Register Object, QualType Type);
   /// What throwing, deleting and the end of a full expression do.

@@ -174,7 +174,7 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
     if (auto Local = Locals.find(End->getVarDecl()); Local != Locals.end())
       emitEffect({.Op = Opcode::Release, .Immediate = Local->second});
   } else if (auto Destruction = Element.getAs<CFGImplicitDtor>()) {
-lowerDestruction(*Destruction);
+    lowerDestruction(*Destruction);
   }
 }
 

@@ -16,14 +16,19 @@ using namespace occupancy;
 /// library's own destructors only release, unless they wait for a thread.
 static bool hasDestructorWithEffects(QualType Type) {
   const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
-  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() || !Record->getDestructor())
+  if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
+      !Record->getDestructor())
     return false;
-  if (!Record->isInStdNamespace() || llvm::is_contained({"jthread", "future"}, Record->getName()))
+  if (!Record->isInStdNamespace() ||
+      llvm::is_contained({"jthread", "future"}, Record->getName()))
     return true;
   const auto *Container = dyn_cast<ClassTemplateSpecializationDecl>(Record);
-  return Container && llvm::any_of(Container->getTemplateArgs().asArray(), [](const TemplateArgument &Held) {
-    return Held.getKind() == TemplateArgument::Type && hasDestructorWithEffects(Held.getAsType());
-  });
+  return Container &&
+         llvm::any_of(Container->getTemplateArgs().asArray(),
+                      [](const TemplateArgument &Held) {
+                        return Held.getKind() == TemplateArgument::Type &&
+                               hasDestructorWithEffects(Held.getAsType());
+                      });
 }
 
 void FunctionLowering::destroy(Register Object, QualType Type) {
@@ -31,26 +36,35 @@ void FunctionLowering::destroy(Register Object, QualType Type) {
     return;
   if (Type->isArrayType())
     return destroyUnseen(Object, Type);
-  emitEffect({.Op = Opcode::Call, .Operands = {Object}, .Immediate = Builder.function(*Type->getAsCXXRecordDecl()->getDestructor())});
+  emitEffect({.Op = Opcode::Call,
+              .Operands = {Object},
+              .Immediate = Builder.function(
+                  *Type->getAsCXXRecordDecl()->getDestructor())});
 }
 
 void FunctionLowering::destroy(const VarDecl &Object) {
-  Register Address = PassedObjects.count(&Object) ? PassedObjects[&Object] : localAddress(Object);
+  Register Address = PassedObjects.count(&Object) ? PassedObjects[&Object]
+                                                  : localAddress(Object);
   // A reference dies with a destructor only if it kept a temporary alive.
-  destroy(Object.getType()->isReferenceType() ? loadAt(Address, AddressType) : Address, Object.getType().getNonReferenceType());
+  destroy(Object.getType()->isReferenceType() ? loadAt(Address, AddressType)
+                                              : Address,
+          Object.getType().getNonReferenceType());
 }
 
 void FunctionLowering::lowerDestruction(const CFGImplicitDtor &Element) {
   if (auto Local = Element.getAs<CFGAutomaticObjDtor>())
     return destroy(*Local->getVarDecl());
   if (auto Member = Element.getAs<CFGMemberDtor>())
-    return destroy(fieldAddress(This, *Member->getFieldDecl()), Member->getFieldDecl()->getType());
+    return destroy(fieldAddress(This, *Member->getFieldDecl()),
+                   Member->getFieldDecl()->getType());
   auto Base = Element.getAs<CFGBaseDtor>();
   const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
-  if (!Base || Base->getBaseSpecifier()->isVirtual() || Method->getParent()->isInvalidDecl())
+  if (!Base || Base->getBaseSpecifier()->isVirtual() ||
+      Method->getParent()->isInvalidDecl())
     return;
   QualType Type = Base->getBaseSpecifier()->getType();
-  CharUnits At = Context.getASTRecordLayout(Method->getParent()).getBaseClassOffset(Type->getAsCXXRecordDecl());
+  CharUnits At = Context.getASTRecordLayout(Method->getParent())
+                     .getBaseClassOffset(Type->getAsCXXRecordDecl());
   destroy(offset(This, At.getQuantity()), Type);
 }
 
@@ -99,7 +113,8 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
                                        Parents->getParent(Parent));
   const auto *Bound = dyn_cast<MaterializeTemporaryExpr>(&E);
   if (Bound && Bound->getExtendingDecl())
-    llvm::erase(UndestroyedTemporaries, Bound->getSubExpr()->IgnoreParenNoopCasts(Context));
+    llvm::erase(UndestroyedTemporaries,
+                Bound->getSubExpr()->IgnoreParenNoopCasts(Context));
   if (isa<CXXBindTemporaryExpr>(E) && !LivesOn &&
       hasDestructorWithEffects(E.getType()))
     UndestroyedTemporaries.push_back(&E);

@@ -53,12 +53,12 @@ public:
         walk(Initializer->getInit(), Use::Other);
     }
     if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D)) {
-for (const FieldDecl *Field : Destructor->getParent()->fields())
-destroys(Field->getType());
-for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
-destroys(Base.getType());
-}
-// The virtual table goes with the constructors or with a virtual function.
+      for (const FieldDecl *Field : Destructor->getParent()->fields())
+        destroys(Field->getType());
+      for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
+        destroys(Base.getType());
+    }
+    // The virtual table goes with the constructors or with a virtual function.
     const auto *Method = dyn_cast<CXXMethodDecl>(&D);
     if (Method && (isa<CXXConstructorDecl>(D) ||
                    (Method->isVirtual() && !Method->isInlined())))

@@ -16,8 +16,6 @@ using namespace llvm;
 
 namespace occupancy {
 
-
-
 static std::string environment(StringRef Name) {
   return sys::Process::GetEnv(Name).value_or("");
 }
@@ -35,7 +33,7 @@ static std::string cacheFolder() {
   return sys::fs::make_absolute(Folder) ? "" : std::string(Folder);
 }
 
-/// Removes the least recently used files. 
+/// Removes the least recently used files.
 static void prune() {
   std::string Size = environment("OCCUPANCY_GUARD_CACHE_SIZE");
   CachePruningPolicy Policy;
@@ -44,7 +42,7 @@ static void prune() {
           "cache_size_bytes=" + (Size.empty() ? "0" : Size)));
       Chosen && Chosen->MaxSizeBytes)
     Policy = *Chosen;
-  
+
   Policy.MaxSizeFiles = 20000;
   Policy.Expiration = std::chrono::days(30);
   Policy.Interval = std::chrono::minutes(1);
