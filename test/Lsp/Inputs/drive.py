@@ -141,7 +141,7 @@ class Editor:
     def hover(self, name, over):
         text = self._text(self._path(name))
         found = self._ask("hover", name, position=position_of(text, text.index(over)))
-        print(found["contents"]["value"].replace("\xa0", "") if found else "no hover")
+        print(found["contents"]["value"] if found else "no hover")
 
     def fixes(self, name):
         print("fixes:", "; ".join(action["title"] for action in self._actions(name)))

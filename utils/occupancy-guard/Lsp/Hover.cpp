@@ -19,11 +19,9 @@ namespace {
 /// Markdown with one table for each kernel instantiation.
 class Tables {
 public:
-  explicit Tables(ArrayRef<StringRef> Columns) : Header(row(Columns) + "|") {
-    for (size_t I = 0; I != Columns.size(); ++I)
-      Header += " :-- |";
-    Header += '\n';
-  }
+  explicit Tables(ArrayRef<StringRef> Columns)
+      : Header(row(Columns) +
+               row(SmallVector<StringRef>(Columns.size(), ":--"))) {}
 
   /// Tables are in the order of their worst row.
   void add(StringRef Kernel, Verdict Rank, Arch Gpu,
@@ -42,8 +40,7 @@ private:
   };
 
   template <typename Range> static std::string row(const Range &Cells) {
-    // VS Code leaves no room between columns but for a no-break space.
-    return "| " + join(Cells, "\xC2\xA0\xC2\xA0 | ") + " |\n";
+    return "| " + join(Cells, " | ") + " |\n";
   }
 
   std::string Header;

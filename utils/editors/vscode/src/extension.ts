@@ -1,4 +1,11 @@
-import { commands, type ExtensionContext, window, workspace } from "vscode";
+import {
+  commands,
+  type ExtensionContext,
+  type Hover,
+  MarkdownString,
+  window,
+  workspace,
+} from "vscode";
 import { LanguageClient } from "vscode-languageclient/node";
 
 const section = "occupancyGuard";
@@ -6,6 +13,16 @@ const section = "occupancyGuard";
 let client: LanguageClient | undefined;
 /** Starts and stops take turns, so that two servers never run at once. */
 let lastChange = Promise.resolve();
+
+/** VS Code leaves no room between a table's columns. */
+function spaceColumns(hover: Hover | null | undefined): Hover | null | undefined {
+  for (const part of hover?.contents ?? []) {
+    if (part instanceof MarkdownString) {
+      part.value = part.value.replace(/(?<!:--) \| /g, "&nbsp;| ");
+    }
+  }
+  return hover;
+}
 
 async function stop(): Promise<void> {
   const previous = client;
@@ -25,6 +42,10 @@ async function start(): Promise<void> {
       // CUDA is also written in files that VS Code takes for C or C++.
       documentSelector: ["cuda-cpp", "cpp", "c"].map((language) => ({ scheme: "file", language })),
       initializationOptions: { buildDirectory: settings.get("buildDirectory", "") },
+      middleware: {
+        provideHover: async (document, position, token, next) =>
+          spaceColumns(await next(document, position, token)),
+      },
     },
   );
   try {
