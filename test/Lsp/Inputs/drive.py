@@ -179,10 +179,14 @@ class Editor:
         os.kill(parser, signal.SIGSTOP)
         asked = self.client.ask
         self.client.change(path, text + " ")
-        early = asked("textDocument/inlayHint", textDocument={"uri": path.as_uri()}, range=EVERYWHERE)
+        early = asked(
+            "textDocument/inlayHint", textDocument={"uri": path.as_uri()}, range=EVERYWHERE
+        )
         for new in news:
             self.client.change(path, text.replace(old, new))
-        print("early request:", self.client.wait_for(lambda m: m.get("id") == early)["error"]["code"])
+        print(
+            "early request:", self.client.wait_for(lambda m: m.get("id") == early)["error"]["code"]
+        )
         # The reply to this shows that the server has read every edit.
         self.client.request("no/such/method")
         os.kill(parser, signal.SIGCONT)
