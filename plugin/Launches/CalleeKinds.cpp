@@ -37,6 +37,7 @@ bool occupancy::isWorthFollowing(const FunctionDecl &Callee) {
       "swap|exchange|begin|end|size|get|get_helper|invoke.*|c?ref|"
       "reference_wrapper|make_pair|pair.*|make_tuple|tie|[Tt]uple.*|Head_base|"
       "array.*|[Oo]ptional.*|initializer_list|integral_constant|"
+      "unique_ptr|make_unique|uniq_ptr_.*|"
       "numeric_limits|function|Function_.*|Any_data)$");
   return Entity->getIdentifier() && ValueLike.match(Entity->getName());
 }
@@ -48,7 +49,18 @@ static std::string wordsOf(StringRef Name) {
   return ' ' + Words + ' ';
 }
 
+static bool isDeviceProperties(const RecordDecl *Record) {
+  return Record && Record->getName() == "cudaDeviceProp";
+}
+
+bool occupancy::isDevicePropertyField(const Decl &D) {
+  const auto *Field = dyn_cast<FieldDecl>(&D);
+  return Field && isDeviceProperties(Field->getParent());
+}
+
 uint8_t occupancy::sourcesSuggestedByName(const NamedDecl &D) {
+  if (isDevicePropertyField(D))
+    return FromDevice;
   static const llvm::Regex DeviceWords(
       " (cc|arch|architecture|capability|major|sm[0-9]*|sms|smpbo?|optin|"
       "kepler|maxwell|pascal|volta|turing|ampere|hopper|blackwell|"
@@ -87,7 +99,14 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
       "Occupancy|MemGetInfo|GetLimit|GetAttribute|ComputeCapability|TotalMem|"
       "GetName|Properties");
   Out.ResultSources = sourcesSuggestedByName(Callee);
-  if (IsCuda && DeviceQuery.match(Name))
+  auto TakesProperties = [](const ParmVarDecl *P) {
+    return isDeviceProperties(P->getType()
+                                  .getNonReferenceType()
+                                  ->getPointeeOrArrayElementType()
+                                  ->getAsRecordDecl());
+  };
+  if ((IsCuda && DeviceQuery.match(Name)) ||
+      llvm::any_of(Callee.parameters(), TakesProperties))
     Out.ResultSources = FromDevice;
   Out.ReturnsStatus = isStatusType(Callee.getReturnType());
 

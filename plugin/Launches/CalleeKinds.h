@@ -15,6 +15,9 @@ bool isWorthFollowing(const clang::FunctionDecl &Callee);
 /// Sets the fields of \p Out that describe a call that is not followed.
 void describeUnfollowedCall(const clang::FunctionDecl &Callee, Function &Out);
 
+/// Whether \p D is a field of cudaDeviceProp.
+bool isDevicePropertyField(const clang::Decl &D);
+
 /// FromDevice if the name of \p D suggests a property of the device, such as
 /// `cc` or `max_smem`. A guess, which can only turn an error into a warning.
 uint8_t sourcesSuggestedByName(const clang::NamedDecl &D);

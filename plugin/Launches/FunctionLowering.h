@@ -40,7 +40,7 @@ private:
 
   // LowerControlFlow.cpp
   void lowerParameters();
-  void forwardToCallOperator();
+
   void lowerBlock(const clang::CFGBlock &Source);
   void lowerElement(const clang::CFGElement &Element);
 
@@ -69,6 +69,8 @@ private:
                          QualType ResultType);
   std::optional<Register> tryConstant(const Expr &E);
   Register convert(Register Value, QualType From, QualType To);
+  /// A value of \p Type that is not computed, only traced to its operands.
+  Register traced(QualType Type, Registers Operands);
   Register notUnderstood(const Expr &E);
 
   // LowerObjects.cpp
@@ -103,6 +105,9 @@ private:
   std::optional<Register> lowerKnownCall(const clang::CallExpr &E,
                                          const clang::FunctionDecl &Callee);
   Register lowerConstruction(const clang::CXXConstructExpr &E);
+  /// Calls the method \p Callee with this function's own arguments, on a new
+  /// object, which it returns.
+  Register forwardParameters(const clang::FunctionDecl &Callee);
   Register emitCall(const Expr &E, const clang::FunctionDecl *Callee,
                     Register Target, Register Object, bool ObjectIsConst,
                     llvm::ArrayRef<const Expr *> Arguments);

@@ -50,6 +50,22 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
   return Returned == NoIndex ? Result : Returned;
 }
 
+Register FunctionLowering::forwardParameters(const FunctionDecl &Callee) {
+  Instruction Call{.Op = Opcode::Call,
+                   .Type = typeOf(Callee.getReturnType()),
+                   .Result = ResultValue,
+                   .Immediate = Builder.function(Callee)};
+  for (Register Argument = 0; Argument != Out.Parameters.size(); ++Argument)
+    if (Argument != This)
+      Call.Operands.push_back(Argument);
+  Register Object = temporary();
+  if (!Callee.isStatic())
+    Call.Operands.insert(Call.Operands.begin() + (ResultAddress != NoIndex),
+                         Object);
+  emitEffect(std::move(Call));
+  return Object;
+}
+
 std::optional<Register>
 FunctionLowering::lowerKnownCall(const CallExpr &E,
                                  const FunctionDecl &Callee) {

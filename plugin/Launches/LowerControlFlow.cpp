@@ -4,7 +4,6 @@
 #include "Launches/Simplify.h"
 #include "clang/AST/StmtCXX.h"
 #include "llvm/ADT/PostOrderIterator.h"
-#include "llvm/ADT/Sequence.h"
 
 using namespace clang;
 using namespace occupancy;
@@ -48,7 +47,9 @@ void FunctionLowering::run() {
         Dispatchers[cast<CXXTryStmt>(Try)->getTryBlock()] = indexOf(*Dispatch);
     lowerParameters();
     installVirtualTable();
-    forwardToCallOperator();
+    // Clang leaves the body of a lambda's static invoker to code generation.
+    if (const FunctionDecl *Lambda = invokedCallOperator(Definition))
+      forwardParameters(*Lambda);
     finish(Block::Exit::Jump, NoIndex, indexOf(Graph->getEntry()));
     for (const CFGBlock *Source : reachableBlocks(*Graph))
       if (Source != &Graph->getExit())
@@ -103,22 +104,6 @@ void FunctionLowering::lowerParameters() {
   }
   if (ResultAddress == NoIndex && !D->getReturnType()->isVoidType())
     ResultValue = unknown(typeOf(D->getReturnType()), FromImprecision);
-}
-
-/// Clang leaves the body of a lambda's static invoker to code generation.
-void FunctionLowering::forwardToCallOperator() {
-  const FunctionDecl *Body = invokedCallOperator(Definition);
-  if (!Body)
-    return;
-  Instruction Call{.Op = Opcode::Call,
-                   .Type = typeOf(Body->getReturnType()),
-                   .Result = ResultValue,
-                   .Immediate = Builder.function(*Body)};
-  llvm::append_range(Call.Operands, llvm::seq<Register>(Out.Parameters.size()));
-  if (!Body->isStatic())
-    Call.Operands.insert(Call.Operands.begin() + (ResultAddress != NoIndex),
-                         temporary());
-  emitEffect(std::move(Call));
 }
 
 uint32_t FunctionLowering::newBlock() {

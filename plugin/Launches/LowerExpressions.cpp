@@ -50,9 +50,16 @@ std::optional<Register> FunctionLowering::tryConstant(const Expr &E) {
   return Value;
 }
 
+Register FunctionLowering::traced(QualType Type, Registers Operands) {
+  return emit({.Op = Opcode::Unknown,
+               .Type = typeOf(Type),
+               .Operands = std::move(Operands),
+               .Size = Type->isRealFloatingType()});
+}
+
 Register FunctionLowering::convert(Register Value, QualType From, QualType To) {
   if (!isComputed(Context, From) || !isComputed(Context, To))
-    return unknown(typeOf(To), FromStatus, {Value});
+    return traced(To, {Value});
   if (typeOf(From) == typeOf(To))
     return Value;
   return emit({.Op = Opcode::Cast, .Type = typeOf(To), .Operands = {Value}});
@@ -125,7 +132,7 @@ Register FunctionLowering::lowerOperator(BinaryOperatorKind Kind, Register A,
   IntType Type = typeOf(ResultType);
   if (!isComputed(Context, AType) || !isComputed(Context, BType) ||
       !isComputed(Context, ResultType))
-    return unknown(Type, FromStatus, {A, B});
+    return traced(ResultType, {A, B});
   auto Emit = [&](Opcode Op, Register X, Register Y) {
     return emit({.Op = Op, .Type = Type, .Operands = {X, Y}});
   };
@@ -295,6 +302,8 @@ Register FunctionLowering::lowerExpression(const Expr &E) {
     return lowerMember(*Member);
   if (const auto *Construct = dyn_cast<CXXConstructExpr>(&E))
     return lowerConstruction(*Construct);
+  if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(&E))
+    return forwardParameters(*Inherited->getConstructor());
   if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
     return lowerLambda(*Lambda);
   if (const auto *New = dyn_cast<CXXNewExpr>(&E))

@@ -1,5 +1,6 @@
 //===- LowerObjects.cpp - Variables, members and initialization -----------===//
 
+#include "Launches/CalleeKinds.h"
 #include "Launches/FunctionLowering.h"
 #include "Record/DeviceProperty.h"
 #include "clang/AST/RecordLayout.h"
@@ -175,6 +176,8 @@ Register FunctionLowering::lowerMember(const MemberExpr &E) {
   const auto *Field = dyn_cast<FieldDecl>(Member);
   if (!Field)
     return value(E.getBase()); // A method, which its call deals with.
+  if (isDevicePropertyField(*Field) && Field->getType()->isArrayType())
+    return unknown(AddressType, FromDevice); // Such as the device's name.
   Register Address = fieldAddress(value(E.getBase()), *Field);
   return Field->getType()->isReferenceType() ? loadAt(Address, AddressType)
                                              : Address;
@@ -194,8 +197,7 @@ std::optional<Register> FunctionLowering::lowerDeviceProperty(const Expr &E) {
   IntType Type = typeOf(E.getType());
   std::optional<unsigned> Property = Builder.declaredProperty(*Field);
   if (!Property) {
-    if (Field->getParent()->getName() != "cudaDeviceProp" ||
-        Builder.Facts.mayBeWritten(*Field))
+    if (!isDevicePropertyField(*Field) || Builder.Facts.mayBeWritten(*Field))
       return std::nullopt;
     std::string Name = Field->getNameAsString();
     if (Subscript)

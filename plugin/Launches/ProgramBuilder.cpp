@@ -156,7 +156,8 @@ ProgramBuilder::declaredProperty(const NamedDecl &D) const {
 uint8_t ProgramBuilder::suggestedSources(const NamedDecl &D) {
   auto [Entry, IsNew] = Suggestions.try_emplace(&D);
   if (IsNew)
-    Entry->second = sourcesSuggestedByName(D);
+    Entry->second = Facts.isSetFromDevice(D) ? uint8_t(FromDevice)
+                                             : sourcesSuggestedByName(D);
   return Entry->second;
 }
 

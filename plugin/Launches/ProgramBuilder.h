@@ -36,7 +36,8 @@ public:
   bool keepsItsValue(const clang::VarDecl &D) const;
   /// The device property that the settings declare \p D to hold.
   std::optional<unsigned> declaredProperty(const clang::NamedDecl &D) const;
-  /// sourcesSuggestedByName(), remembered.
+  /// FromDevice if its name, or an assignment to it, suggests that \p D holds a
+  /// property of the device.
   uint8_t suggestedSources(const clang::NamedDecl &D);
 
   clang::ASTContext &Context;

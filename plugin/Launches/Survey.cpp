@@ -1,6 +1,7 @@
 //===- Survey.cpp - Which host code matters to launches -------------------===//
 
 #include "Launches/Survey.h"
+#include "Launches/CalleeKinds.h"
 #include "Launches/CudaApi.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -50,7 +51,7 @@ public:
     }
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&D)) {
       for (const CXXCtorInitializer *Initializer : Constructor->inits())
-        walk(Initializer->getInit(), Use::Other);
+        walkAssigned(Initializer->getAnyMember(), *Initializer->getInit());
     }
     if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&D)) {
       for (const FieldDecl *Field : Destructor->getParent()->fields())
@@ -76,6 +77,7 @@ private:
   void refer(const ValueDecl &D, Use How) {
     const auto *Variable = dyn_cast<VarDecl>(&D);
     const auto *Function = dyn_cast<FunctionDecl>(&D);
+    DeviceReads += isDevicePropertyField(D) || Owner.isSetFromDevice(D);
     if (How == Use::Other && !Function)
       Owner.Written.insert(D.getCanonicalDecl());
     if (Function && isKernel(D)) {
@@ -99,6 +101,14 @@ private:
         refer(*Destructor, Use::Other);
   }
 
+  /// Walks \p Value, which goes into \p Target if that is not null.
+  void walkAssigned(const Decl *Target, const Expr &Value) {
+    unsigned Before = DeviceReads;
+    walk(&Value, Use::Other);
+    if (Target && DeviceReads != Before)
+      Owner.SetFromDevice.insert(Target);
+  }
+
   void walkCall(const CallExpr &Call) {
     const FunctionDecl *Callee = Call.getDirectCallee();
     const ApiCall *Api = Callee ? findApiCall(*Callee) : nullptr;
@@ -108,6 +118,12 @@ private:
     }
     if (Api && Api->Function == RuntimeFunction::SetKernelAttribute)
       Facts.Matters = true;
+    if (Api && Api->Function == RuntimeFunction::DeviceAttribute)
+      if (const auto *Address =
+              dyn_cast<UnaryOperator>(Call.getArg(0)->IgnoreParenCasts()))
+        if (const Decl *Target =
+                Address->getSubExpr()->getReferencedDeclOfCallee())
+          Owner.SetFromDevice.insert(Target);
     for (const Stmt *Child : Call.children())
       walk(Child, Callee && Child == Call.getCallee() ? Use::Call : Use::Other);
   }
@@ -128,6 +144,12 @@ private:
     if (const auto *Member = dyn_cast<MemberExpr>(S)) {
       refer(*Member->getMemberDecl(), How);
       return walk(Member->getBase(), How == Use::Read ? How : Use::Other);
+    }
+    if (const auto *Assignment = dyn_cast<BinaryOperator>(S);
+        Assignment && Assignment->isAssignmentOp()) {
+      walk(Assignment->getLHS(), Use::Other);
+      return walkAssigned(Assignment->getLHS()->getReferencedDeclOfCallee(),
+                          *Assignment->getRHS());
     }
     if (const auto *Cast = dyn_cast<ImplicitCastExpr>(S))
       return walk(Cast->getSubExpr(),
@@ -160,6 +182,7 @@ private:
 
   Survey &Owner;
   Body &Facts;
+  unsigned DeviceReads = 0;
 };
 
 void Survey::seed(const Decl &D) {

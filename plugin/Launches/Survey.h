@@ -49,6 +49,10 @@ public:
   bool matters(const clang::ValueDecl &Definition) const;
   /// Whether the code may change \p Variable, a global or a field.
   bool mayBeWritten(const clang::ValueDecl &Variable) const;
+  /// Whether the code copies a property of the device into the field \p D.
+  bool isSetFromDevice(const clang::Decl &D) const {
+    return SetFromDevice.contains(&D);
+  }
   /// The device functions written outside system headers.
   llvm::ArrayRef<const clang::FunctionDecl *> deviceFunctions() const {
     return DeviceFunctions;
@@ -62,7 +66,7 @@ private:
 
   llvm::SetVector<const clang::ValueDecl *> Found;
   llvm::MapVector<const clang::ValueDecl *, Body> Bodies;
-  llvm::DenseSet<const clang::Decl *> Written;
+  llvm::DenseSet<const clang::Decl *> Written, SetFromDevice;
   std::vector<const clang::FunctionDecl *> DeviceFunctions;
 };
 

@@ -117,6 +117,9 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
       Sources |= Terms[read(S, R).Id].Sources;
       AllConstant &= Terms.isConstant(read(S, R).Id);
     }
+    // Any constant stands for a floating-point one, until a number is needed.
+    if (AllConstant && I.Size)
+      return Define(Terms.constant(0, I.Type, Sources));
     return Define(
         Terms.unknown(I.Type, Sources | AllConstant * FromImprecision));
   }

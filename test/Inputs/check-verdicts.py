@@ -29,11 +29,13 @@ def build(work, sources, flags):
     work.mkdir(parents=True)
     text = sources[0].read_text()
     flags = " ".join(re.findall(r"^// flags:(.*)", text, re.MULTILINE)).split() + flags
+    if not any(flag.startswith("-std") for flag in flags):
+        flags.append("-std=c++17")
     if not any(flag.startswith(("-arch", "-gencode")) for flag in flags):
         flags.append("-arch=sm_90")
     if not any("int main(" in source.read_text() for source in sources):
         flags.append("-c")
-    command = ["occupancy-guard", "compile", "--warn-only", "--", "nvcc", "-std=c++17", "-w"]
+    command = ["occupancy-guard", "compile", "--warn-only", "--", "nvcc", "-w"]
     run = subprocess.run([*command, *flags, *sources], cwd=work, capture_output=True, text=True)
     if run.returncode:
         sys.exit(run.stderr)

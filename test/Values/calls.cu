@@ -57,4 +57,9 @@ void chooses() {
 struct Wrong : Strategy { void run() override { small<<<1, threads()>>>(); } }; // want: fails
 void throughBase() { Strategy *s = new Wrong; s->run(); }
 
+struct Owned : Strategy { void run() override { small<<<1, 512>>>(); } }; // want: flagged
+void throughOwner() { std::unique_ptr<Strategy> s = std::make_unique<Owned>(); s->run(); }
+struct Inherits : Launcher { using Launcher::Launcher; };
+void inherited() { small<<<1, Inherits(64).threads>>>(); } // want: fits
+
 static int startup = (small<<<1, 512>>>(), 0); // want: fails

@@ -87,3 +87,25 @@ void refusedByOccupancy() {
   if (!blocks) std::abort();
   small<<<1, 512>>>(); // want: may-fail "launches nothing"
 }
+
+// Device properties that arrive looking like the function's own data.
+bool isLarge(const cudaDeviceProp &);
+void byModel(const cudaDeviceProp &p) { if (strstr(p.name, "B200")) small<<<1, 512>>>(); } // want: may-fail
+void byUnseenTest(const cudaDeviceProp &p) { if (isLarge(p)) small<<<1, 512>>>(); } // want: may-fail
+struct Runner {
+  int generation, limit, count;
+  explicit Runner(int n);
+  void run();
+};
+Runner::Runner(int n) : generation(device().major), count(n) {
+  int value;
+  cudaDeviceGetAttribute(&value, cudaDevAttrMaxThreadsPerMultiProcessor, 0);
+  limit = value / 2;
+}
+void Runner::run() {
+  if (generation >= 10) small<<<1, 512>>>(); // want: may-fail
+  if (limit > 1024) small<<<1, 512>>>(); // want: may-fail
+  if (count > 10) small<<<1, 512>>>(); // want: fails
+}
+void floatingData(float f) { if (f < 0) return; small<<<1, 512>>>(); } // want: fails
+void floatingConstants() { float f = 1; if (f / 2 > 1) small<<<1, 512>>>(); } // want: no-error

@@ -25,6 +25,7 @@ void pointer() { int t = 512, *p = &t; *p = 64; small<<<1, t>>>(); } // want: fi
 void eitherPointer(bool b) { int t = 512, u = 0; *(b ? &t : &u) = 64; small<<<1, t>>>(); } // want: may-fail
 void unknownIndex(int i) { int t[64] = {512}; t[i] = 64; small<<<1, t[0]>>>(); } // want: no-error
 void heap() { auto *s = new Shape; small<<<1, s->x * s->y>>>(); delete s; } // want: fails
+void owned() { auto s = std::make_unique<Shape>(); small<<<1, s->x * s->y>>>(); } // want: fails
 void bindings() { auto [g, t] = std::make_pair(1, 512); small<<<g, t>>>(); } // want: fails
 void tuple() { auto c = std::make_tuple(1, 512); small<<<1, std::get<1>(c)>>>(); } // want: fails
 void array() { std::array<int, 2> t{512, 64}; small<<<1, t[1]>>>(); } // want: fits
