@@ -27,6 +27,9 @@ static const NamedDecl *standardLibraryEntity(const NamedDecl &D) {
 }
 
 bool occupancy::isWorthFollowing(const FunctionDecl &Callee) {
+  // The linker may choose another definition.
+  if (Callee.isWeak())
+    return false;
   const NamedDecl *Entity = standardLibraryEntity(Callee);
   if (!Entity)
     return !isCudaLibraryFunction(Callee) ||

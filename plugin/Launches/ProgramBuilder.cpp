@@ -72,6 +72,8 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
         Entity = GlobalDecl(D);
       F.Symbol = mangle(*HostMangler, Entity);
     }
+    if (D->hasAttr<ConstructorAttr>() || D->hasAttr<DestructorAttr>())
+      F.CalledBy = Function::Callers::Startup;
     Follow =
         D->hasBody() && !isDeviceOnly(*D) &&
         (Matters || (Distance < MaxHelperDistance && isWorthFollowing(*D)));

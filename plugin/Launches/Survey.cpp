@@ -206,6 +206,7 @@ void Survey::seed(const Decl &D) {
         DeviceFunctions.push_back(Function);
     } else if (!D.isTemplated() && Function->doesThisDeclarationHaveABody() &&
                ((IsInMainFile && !Function->isTemplateInstantiation()) ||
+                D.hasAttr<ConstructorAttr>() ||
                 !isDiscardableGVALinkage(
                     Context.GetGVALinkageForFunction(Function)))) {
       Found.insert(Function);

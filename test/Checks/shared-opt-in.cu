@@ -54,3 +54,5 @@ void refusedAndAborts() {
   CHECK(OPT_IN(own<14>, 240 * KiB));
   own<14><<<1, 32, 240 * KiB>>>(); // want: may-fail shared-memory
 }
+__attribute__((constructor)) static void beforeMain() { OPT_IN(own<16>, 64 * KiB); }
+void optedInBeforeMain() { own<16><<<1, 32, 64 * KiB>>>(); } // want: quiet

@@ -63,3 +63,6 @@ struct Inherits : Launcher { using Launcher::Launcher; };
 void inherited() { small<<<1, Inherits(64).threads>>>(); } // want: fits
 
 static int startup = (small<<<1, 512>>>(), 0); // want: fails
+
+__attribute__((weak)) int replaceable() { return 512; }
+void weakHelper() { small<<<1, replaceable()>>>(); } // want: unknown
