@@ -90,14 +90,15 @@ def measure(command: str, name: str, text: str, edits: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("command", type=os.path.abspath, help="the path of occupancy-guard")
+    parser.add_argument("command", help="the path of occupancy-guard")
     parser.add_argument("--edits", type=int, default=1000, help="of the ordinary file")
     parser.add_argument("--thrust-edits", type=int, default=30, help="of the file using Thrust")
     options = parser.parse_args()
     if min(options.edits, options.thrust_edits) < 2:
         parser.error("it takes at least 2 edits")
-    measure(options.command, "ordinary file", EXAMPLE.read_text(), options.edits)
-    measure(options.command, "Thrust file", THRUST_SOURCE, options.thrust_edits)
+    command = os.path.abspath(options.command)
+    measure(command, "ordinary file", EXAMPLE.read_text(), options.edits)
+    measure(command, "Thrust file", THRUST_SOURCE, options.thrust_edits)
 
 
 if __name__ == "__main__":
