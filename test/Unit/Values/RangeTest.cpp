@@ -12,7 +12,7 @@ TEST(Range, CoversEveryResult) {
   constexpr IntType Type{8, true};
   auto Pick = [&] {
     int Min = int(Random() % 40) - 20;
-    return Range{Min, Min + Random() % 9};
+    return Range{Min, Min + int(Random() % 9)};
   };
   for (int Trial = 0; Trial != 3000; ++Trial) {
     auto Op = Opcode(int(Opcode::Add) +
