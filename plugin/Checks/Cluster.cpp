@@ -48,8 +48,14 @@ static Outcome checkSize(const Subject &S, uint64_t Blocks) {
   if (K && K->MaxClusterSize && Blocks > *K->MaxClusterSize)
     return object(Kind::Refused, TooLarge(*K->MaxClusterSize,
                                           "the kernel's launch bounds allow"));
-  if (Blocks > S.Gpu.MaxClusterSize)
-    return lackOfThisGpu(S, TooLarge(S.Gpu.MaxClusterSize, "can have"));
+  if (Blocks > S.Gpu.MaxClusterSize) {
+    std::string Why = TooLarge(S.Gpu.MaxClusterSize, "can have");
+    auto Allows = [&](const Limits &Other) {
+      return Blocks <= Other.MaxClusterSize;
+    };
+    return any_of(knownLimits(), Allows) ? lackOfThisGpu(S, Why)
+                                         : object(Kind::Refused, Why);
+  }
   const std::optional<Quantity> &Allowed = S.Config.AllowsLargeClusters;
   if (Blocks <= S.Gpu.PortableClusterSize || (Allowed && Allowed->Min > 0))
     return std::nullopt;

@@ -107,10 +107,18 @@ bool Interpreter::launch(const Instruction &I, State &S) {
   }
 
   Configuration &C = A.Config;
+  // Run-time sizes are assumed to be positive. A path on which one is not has
+  // taken a turn that real data does not, and proves nothing.
+  auto Size = [&](unsigned Position) {
+    Value V = operand(S, I, Position);
+    if (Terms[V.Id].Sources & (FromData | FromStorage) &&
+        quantity(S, V).Max <= 0)
+      V.Id = Terms.unknown(UInt32Type, FromData);
+    return V;
+  };
   SmallVector<TermId, 3> Grid, Block;
   for (unsigned Axis : {0, 1, 2}) {
-    Value G = operand(S, I, LaunchGridX + Axis);
-    Value B = operand(S, I, LaunchBlockX + Axis);
+    Value G = Size(LaunchGridX + Axis), B = Size(LaunchBlockX + Axis);
     C.Grid[Axis] = quantity(S, G);
     C.Block[Axis] = quantity(S, B);
     Grid.push_back(G.Id);

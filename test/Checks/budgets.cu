@@ -1,7 +1,7 @@
 // RUN: rm -rf %t && mkdir %t && cp %s %t/a.cu
 // RUN: printf 'checks:\n  unbounded-block: warning\n' > %t/.occupancy-guard.yaml
 // RUN: not occupancy-guard compile --min-occupancy 60 --max-spill-bytes 0 -- nvcc -arch=sm_90 \
-// RUN:   -I%{inputs}/cases -c %t/a.cu -o %t/a.o 2>&1 | FileCheck %s --implicit-check-not={{error:|warning:}}
+// RUN:   -I%{inputs}/cases -c %t/a.cu -o %t/a.o 2>&1 | FileCheck %s --implicit-check-not='{{error:|warning:}}'
 #include "suite.cuh"
 
 __global__ void light() {}

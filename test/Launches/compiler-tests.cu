@@ -40,6 +40,6 @@ void pragmaOnly() {
   small<<<1, 512>>>(); // want: fails
 }
 #ifdef __NVCC__
-// CHECK: compiler-tests.cu:[[#@LINE+1]]:{{.*}}under a test of which compiler
+// CHECK: compiler-tests.cu:[[#@LINE+1]] {{.*}}under a test of which compiler
 void hidden() { small<<<1, 512>>>(); }
 #endif

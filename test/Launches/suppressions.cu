@@ -1,5 +1,5 @@
 // RUN: not occupancy-guard compile -- nvcc -arch=sm_90 -I%{inputs} -c %s -o %t.o 2>&1 \
-// RUN:   | FileCheck %s --implicit-check-not={{error:|warning:}}
+// RUN:   | FileCheck %s --implicit-check-not='{{error:|warning:}}'
 #include "launches.cuh"
 
 void onTheLine() {

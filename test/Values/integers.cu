@@ -43,3 +43,5 @@ void emptyByDefault(int n) {
   if (n == 1) t = 128;
   small<<<1, t>>>(); // want: quiet
 }
+void neverPositive(unsigned n) { (n ? upTo<64> : upTo<128>)<<<n, 32>>>(); } // want: quiet
+void constantZero() { int n = 100; small<<<n / 128, 128>>>(); } // want: fails grid-size
