@@ -160,6 +160,6 @@ bool Interpreter::launch(const Instruction &I, State &S) {
   C.IsWholeHistory = !S.RanUnseenCode && !S.TestedStorage;
   C.IsDoubtful = Stack.back().IsDoubtful;
   C.Conditions = S.Conditions;
-  Out.Arrivals.push_back(std::move(A));
+  Out.Arrivals.push_back(A);
   return !S.IsHypothetical;
 }
