@@ -64,8 +64,7 @@ Outcome occupancy::checkSharedOptIn(const Subject &S) {
   if (C.SharedBytes.Max <= Allowed.Min) {
     // An opt-in can also lower the limit.
     for (const Setting *Made : S.earlierSettings(MaxDynamicSharedBytes))
-      if (!C.OptInBytes && !S.OtherPathOptsIn &&
-          Made->Amount.Min < C.SharedBytes.Max)
+      if (!C.OptInBytes && Made->Amount.Min < C.SharedBytes.Max)
         return undecided(
             formatv("no more dynamic bytes than the opt-in on line {0} leaves",
                     S.Source.location(Made->Amount.Origin).Line));

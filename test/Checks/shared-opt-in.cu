@@ -56,3 +56,9 @@ void refusedAndAborts() {
 }
 __attribute__((constructor)) static void beforeMain() { OPT_IN(own<16>, 64 * KiB); }
 void optedInBeforeMain() { own<16><<<1, 32, 64 * KiB>>>(); } // want: quiet
+void lowersIt() { OPT_IN(own<17>, 8); }
+void onceThenLowered() {
+  static bool done = false;
+  if (!done) OPT_IN(own<17>, 1024), done = true;
+  own<17><<<1, 32, 1024>>>(); // want: unknown
+}
