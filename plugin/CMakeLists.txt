@@ -5,6 +5,7 @@ target_include_directories(OccupancyGuardLz4 SYSTEM INTERFACE
 
 occupancy_guard_component(Gpu)
 occupancy_guard_component(Record Gpu)
+occupancy_guard_component(Cache Record)
 occupancy_guard_component(Resources Record Lz4)
 occupancy_guard_component(Launches Record)
 occupancy_guard_component(Values Record)

@@ -5,6 +5,7 @@
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "llvm/Support/Path.h"
 
 using namespace clang;
@@ -34,18 +35,24 @@ public:
 class LaunchAction : public ASTFrontendAction {
 public:
   LaunchAction(const LoweringOptions &Options, const ErrorCollector &Collector,
-               Program &Out)
-      : Options(Options), Collector(Collector), Out(Out) {}
+               ParseObserver Observer, Program &Out)
+      : Options(Options), Collector(Collector), Observer(Observer), Out(Out) {}
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return createLaunchConsumer(Compiler, Options, &Collector.Errors,
-                                [this](Program P) { Out = std::move(P); });
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(
+        createLaunchConsumer(Compiler, Options, &Collector.Errors,
+                             [this](Program P) { Out = std::move(P); }));
+    if (Observer)
+      Consumers.push_back(Observer(Compiler));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
 private:
   const LoweringOptions &Options;
   const ErrorCollector &Collector;
+  ParseObserver Observer;
   Program &Out;
 };
 } // namespace
@@ -83,6 +90,9 @@ occupancy::createParseInvocation(ArrayRef<std::string> Arguments,
       // Only a real error is one; nvcc accepts what Clang merely frowns on.
       "-w", "-Wno-everything", "-ferror-limit=0", "-fno-spell-checking",
       "-ftemplate-depth=2048", "-fno-access-control"};
+  // A third of Clang's CUDA wrapper implements textures for device code.
+  Command.insert(Command.end(), {"-D__CLANG_CUDA_TEXTURE_INTRINSICS_H__",
+                                 "-D__nv_tex_surf_handler(...)"});
   // The mangling of `auto` and `enable_if` parameters that nvcc has.
   if (llvm::any_of(Arguments, [](StringRef Argument) {
         return Argument.contains("__CUDACC_VER_MAJOR__");
@@ -112,7 +122,8 @@ occupancy::createParseInvocation(ArrayRef<std::string> Arguments,
 ParseResult
 occupancy::parseProgram(std::shared_ptr<CompilerInvocation> Invocation,
                         IntrusiveRefCntPtr<FileSystem> FS,
-                        const LoweringOptions &Options) {
+                        const LoweringOptions &Options,
+                        ParseObserver Observer) {
   Invocation->getFrontendOpts().SkipFunctionBodies = Options.SkipDeviceBodies;
   SmallString<256> Source(Invocation->getFrontendOpts().Inputs[0].getFile());
   (void)FS->makeAbsolute(Source);
@@ -123,7 +134,7 @@ occupancy::parseProgram(std::shared_ptr<CompilerInvocation> Invocation,
   Compiler.setVirtualFileSystem(FS);
   Compiler.createDiagnostics(&Collector, /*ShouldOwnClient=*/false);
   ParseResult Result;
-  LaunchAction Action(Options, Collector, Result.Code);
+  LaunchAction Action(Options, Collector, Observer, Result.Code);
   Compiler.ExecuteAction(Action);
 
   Result.HasErrors = !Collector.Errors.empty();

@@ -29,10 +29,15 @@ struct ParseResult {
   std::vector<std::string> Dependencies;
 };
 
+/// Makes a consumer that also sees the parse.
+using ParseObserver = llvm::function_ref<std::unique_ptr<clang::ASTConsumer>(
+    clang::CompilerInstance &)>;
+
 /// Parses and lowers, printing nothing.
 ParseResult parseProgram(std::shared_ptr<clang::CompilerInvocation> Invocation,
                          llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> FS,
-                         const LoweringOptions &Options);
+                         const LoweringOptions &Options,
+                         ParseObserver Observer = {});
 
 } // namespace occupancy
 

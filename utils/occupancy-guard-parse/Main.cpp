@@ -9,6 +9,7 @@
 #include "Record/DeviceProperty.h"
 #include "Record/Files.h"
 #include "Serve.h"
+#include "SharedParse.h"
 #include "clang/Basic/Stack.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -23,7 +24,12 @@ static cl::opt<std::string> Output("o", cl::Required, cl::cat(Category),
 static cl::opt<std::string>
     DependencyList("dependencies", cl::cat(Category),
                    cl::desc("Write the files read here, separated by NULs"));
-
+static cl::opt<bool>
+    Plain("no-precompiled-headers", cl::cat(Category),
+          cl::desc("Parse every header, and leave the cache alone"));
+static cl::opt<bool>
+    Explain("explain", cl::cat(Category),
+            cl::desc("Say whether precompiled headers were used"));
 static cl::list<std::string>
     Properties("device-property", cl::value_desc("name=field"),
                cl::cat(Category),
@@ -45,7 +51,9 @@ static Error run(ArrayRef<std::string> Arguments) {
     return Invocation.takeError();
   // The process ends next, and freeing an AST takes time.
   (*Invocation)->getFrontendOpts().DisableFree = true;
-  ParseResult Result = parseProgram(std::move(*Invocation), FS, Options);
+  ParseResult Result = Plain ? parseProgram(std::move(*Invocation), FS, Options)
+                             : parseSharingHeaders(**Invocation, FS, Options,
+                                                   Explain ? errs() : nulls());
 
   if (!DependencyList.empty())
     if (Error Failure = replaceFile(

@@ -26,9 +26,8 @@ struct CommandRegistration {
   CommandRegistration(llvm::cl::SubCommand &Command, CommandFunction Run);
 };
 
-/// The absolute path of \p Relative in this installation, such as
-/// "libexec/occupancy-guard-parse".
-std::string installedPath(llvm::StringRef Relative);
+/// The absolute path of the program that parses sources.
+std::string parserPath();
 
 } // namespace occupancy
 

@@ -19,12 +19,12 @@ CommandRegistration::CommandRegistration(cl::SubCommand &Command,
   commands().emplace_back(&Command, Run);
 }
 
-std::string occupancy::installedPath(StringRef Relative) {
+std::string occupancy::parserPath() {
   std::string Executable =
       sys::fs::getMainExecutable("occupancy-guard", &commands());
   SmallString<256> Path(
       sys::path::parent_path(sys::path::parent_path(Executable)));
-  sys::path::append(Path, Relative);
+  sys::path::append(Path, "libexec/occupancy-guard-parse");
   return std::string(Path);
 }
 

@@ -1,6 +1,7 @@
 //===- Parse.cpp - A source's launch program, from the parser -------------===//
 
 #include "Guard/Parse.h"
+#include "Command.h"
 #include "Compiler/Options.h"
 #include "Record/DeviceProperty.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,31 +28,33 @@ static std::vector<std::string> propertyOptions(const Settings &Config) {
 
 // With the source's text in the key, each branch's version keeps its entry.
 Parse::Parse(const Unit &U, const Settings &Config, unsigned TimeoutSeconds)
-    : Subject(U), Entry(CacheKey("program")
-                            .add(U.Directory)
-                            .addWords(U.ParseArguments)
-                            .addWords(propertyOptions(Config))
-                            .addEnvironment(IncludeVariables)
-                            .addContentsOf(U.Source)) {
+    : Subject(U), Options(propertyOptions(Config)),
+      TimeoutSeconds(TimeoutSeconds),
+      Entry(CacheKey("program")
+                .add(utohexstr(fileStamp(parserPath())))
+                .add(U.Directory)
+                .addWords(U.ParseArguments)
+                .addWords(Options)
+                .addEnvironment(IncludeVariables)
+                .addContentsOf(U.Source)) {
   if (std::optional<std::string> Encoded = Entry.load())
     Known = Program::decode(*Encoded);
   if (Known)
     return;
-  std::vector<std::string> Command = {parserPath()};
-  append_range(Command, propertyOptions(Config));
-  if (Error E = start(std::move(Command), TimeoutSeconds))
+  if (Error E = start())
     StartFailure = toString(std::move(E));
 }
 
-Error Parse::start(std::vector<std::string> Command, unsigned TimeoutSeconds) {
+Error Parse::start() {
   for (std::optional<ProvisionalFile> *File : {&Output, &Dependencies}) {
     Expected<std::string> Path = createTemporaryFile();
     if (!Path)
       return Path.takeError();
     File->emplace(*Path);
   }
-  append_values(Command, "-o", Output->path(), "--dependencies",
-                Dependencies->path());
+  std::vector<std::string> Command = {parserPath(), "-o", Output->path(),
+                                      "--dependencies", Dependencies->path()};
+  append_range(Command, Options);
 
   Command.push_back("--");
   append_range(Command, Subject.ParseArguments);
@@ -91,6 +94,13 @@ Expected<Program> Parse::finish() {
   if (!Parser)
     return createStringError(StartFailure);
   ProcessResult Result = Parser->wait();
+  // A fault in the cache must not leave a file unchecked.
+  if (Result.Status != 0 && !Result.TimedOut) {
+    Options.push_back("--no-precompiled-headers");
+    if (Error E = start())
+      return E;
+    Result = Parser->wait();
+  }
   if (Result.TimedOut)
     return createStringError("the parser did not finish in time; "
                              "--parse-timeout sets the limit");

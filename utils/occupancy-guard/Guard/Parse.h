@@ -27,10 +27,12 @@ public:
   llvm::Expected<Program> finish();
 
 private:
-  llvm::Error start(std::vector<std::string> Command, unsigned TimeoutSeconds);
+  llvm::Error start();
   void store(llvm::StringRef Encoded, const Program &Code);
 
   const Unit &Subject;
+  std::vector<std::string> Options;
+  unsigned TimeoutSeconds;
   CacheEntry Entry;
   CacheInputs Inputs;
   std::optional<Program> Known;

@@ -13,7 +13,7 @@
 
 namespace occupancy {
 
-/// Always holds the identity of this tool and of its parser.
+/// Always holds the identity of the running program.
 class CacheKey {
 public:
   explicit CacheKey(llvm::StringRef Kind);
@@ -33,15 +33,15 @@ class CacheEntry {
 public:
   explicit CacheEntry(const CacheKey &Key);
 
+  /// For a file that goes with the entry, and is pruned as entries are.
+  std::string pathBeside(const llvm::Twine &Name) const;
+
   /// The stored bytes, if the inputs that they were stored with are unchanged.
   std::optional<std::string> load() const;
   void store(llvm::StringRef Bytes, const CacheInputs &Inputs = {}) const;
 
   template <HasFields T> bool loadValue(T &Data) const {
-    std::optional<std::string> Text = load();
-    auto Json = llvm::expectedToOptional(llvm::json::parse(Text.value_or("")));
-    llvm::json::Path::Root Root;
-    return Json && readValue(*Json, Data, Root);
+    return fromJsonText(load().value_or(""), Data);
   }
 
   template <HasFields T>
@@ -60,13 +60,17 @@ public:
     return Text;
   }
 
+  template <HasFields T>
+  static bool fromJsonText(llvm::StringRef Text, T &Data) {
+    auto Json = llvm::expectedToOptional(llvm::json::parse(Text));
+    llvm::json::Path::Root Root;
+    return Json && readValue(*Json, Data, Root);
+  }
+
 private:
   /// Empty if the cache is off.
   std::string Path;
 };
-
-/// The path of the program that parses sources.
-std::string parserPath();
 
 } // namespace occupancy
 

@@ -1,7 +1,6 @@
 //===- Cache.cpp - Answers kept between runs ------------------------------===//
 
 #include "Cache/Cache.h"
-#include "Command.h"
 #include "Record/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CachePruning.h"
@@ -49,13 +48,8 @@ static void prune() {
   pruneCache(cacheFolder(), Policy);
 }
 
-std::string parserPath() {
-  return installedPath("libexec/occupancy-guard-parse");
-}
-
 CacheKey::CacheKey(StringRef Kind) {
-  static const std::string Tool = utohexstr(fileStamp("/proc/self/exe")) + " " +
-                                  utohexstr(fileStamp(parserPath()));
+  static const std::string Tool = utohexstr(fileStamp("/proc/self/exe"));
   add(Kind).add(Tool);
 }
 
@@ -90,6 +84,10 @@ CacheEntry::CacheEntry(const CacheKey &Key) : Path(cacheFolder()) {
   // llvm::pruneCache() removes only files with this prefix.
   if (!Path.empty())
     Path += "/llvmcache-" + Key.digest();
+}
+
+std::string CacheEntry::pathBeside(const Twine &Name) const {
+  return (Path + "." + Name).str();
 }
 
 // An entry is a checksum of the rest, the size of the inputs' snapshot, the
