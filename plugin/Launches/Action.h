@@ -1,7 +1,6 @@
 //===- Action.h - Clang AST to launch program -------------------*- C++ -*-===//
 //
-// The source reader. It computes no values and knows no
-// GPU.
+// The source reader. It computes no values and knows no GPU.
 //
 //===----------------------------------------------------------------------===//
 

@@ -1,5 +1,4 @@
-//===- CompatibilityHeaders.h - What nvcc supplies and Clang lacks -*- C++
-//-*-===//
+//===- CompatibilityHeaders.h - What only nvcc supplies ---------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_LAUNCHES_COMPATIBILITYHEADERS_H
 #define OCCUPANCY_GUARD_LAUNCHES_COMPATIBILITYHEADERS_H

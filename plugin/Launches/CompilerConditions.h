@@ -1,5 +1,4 @@
-//===- CompilerConditions.h - Conditions that tell compilers apart -*- C++
-//-*-===//
+//===- CompilerConditions.h - Tests of the compiler in use ------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_LAUNCHES_COMPILERCONDITIONS_H
 #define OCCUPANCY_GUARD_LAUNCHES_COMPILERCONDITIONS_H

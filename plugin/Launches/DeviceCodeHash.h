@@ -1,5 +1,4 @@
-//===- DeviceCodeHash.h - Telling edits of device code from others -*- C++
-//-*-===//
+//===- DeviceCodeHash.h - Noticing edits of device code ---------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_LAUNCHES_DEVICECODEHASH_H
 #define OCCUPANCY_GUARD_LAUNCHES_DEVICECODEHASH_H

@@ -1,5 +1,4 @@
-//===- FunctionLowering.h - One function's CFG to the launch program -*- C++
-//-*-===//
+//===- FunctionLowering.h - A CFG to the launch program ---------*- C++ -*-===//
 //
 // Every expression lowers to one register: a scalar's value, or the address of
 // an lvalue or of a temporary struct or array. Whatever is not understood

@@ -1,5 +1,4 @@
-//===- Range.h - Intervals that know where their bounds came from -*- C++
-//-*-===//
+//===- Range.h - Intervals that know their bounds' origin -------*- C++ -*-===//
 //
 // The bounds are mathematical integers, so signed and unsigned values mix
 // freely. A bound is firm if it comes from a constant in the program or a limit

@@ -1,5 +1,4 @@
-//===- CompilerCommand.h - What a compiler's command line asks for -*- C++
-//-*-===//
+//===- CompilerCommand.h - What a command line asks for ---------*- C++ -*-===//
 //
 // Reading a command runs nothing. Toolchain.h asks the compiler for the rest,
 // and gives the Clang arguments that parse the same source.

@@ -1,5 +1,4 @@
-//===- HostCompiler.h - The host compiler's own headers and target -*- C++
-//-*-===//
+//===- HostCompiler.h - The host's own headers and target -------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_COMPILER_HOSTCOMPILER_H
 #define OCCUPANCY_GUARD_COMPILER_HOSTCOMPILER_H

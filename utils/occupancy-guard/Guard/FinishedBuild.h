@@ -1,5 +1,4 @@
-//===- FinishedBuild.h - Judging a build that ran without the guard -*- C++
-//-*-===//
+//===- FinishedBuild.h - Judging an unguarded build -------------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_GUARD_FINISHEDBUILD_H
 #define OCCUPANCY_GUARD_GUARD_FINISHEDBUILD_H

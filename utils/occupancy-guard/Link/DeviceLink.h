@@ -1,5 +1,4 @@
-//===- DeviceLink.h - Final figures for separately compiled code -*- C++
-//-*-===//
+//===- DeviceLink.h - Figures after the device link -------------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_LINK_DEVICELINK_H
 #define OCCUPANCY_GUARD_LINK_DEVICELINK_H

@@ -1,5 +1,4 @@
-//===- Review.h - Today's launches against the last build's kernels -*- C++
-//-*-===//
+//===- Review.h - Edited launches against built kernels ---------*- C++ -*-===//
 //
 // The launches come from the editor's text, and the kernels' figures from the
 // last build. Where device code has changed in between, the figures prove

@@ -1,5 +1,4 @@
-//===- Workspace.h - The builds and parsers behind the open files -*- C++
-//-*-===//
+//===- Workspace.h - Builds and parsers of open files -----------*- C++ -*-===//
 
 #ifndef OCCUPANCY_GUARD_LSP_WORKSPACE_H
 #define OCCUPANCY_GUARD_LSP_WORKSPACE_H
