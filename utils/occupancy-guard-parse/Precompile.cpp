@@ -8,6 +8,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/Preprocessor.h"
 #include "clang/Lex/PreprocessorOptions.h"
+#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -70,6 +71,21 @@ class HostOnlyGenerator : public PCHGenerator {
 public:
   using PCHGenerator::PCHGenerator;
   bool shouldSkipFunctionBody(Decl *D) override { return canSkipBody(*D); }
+
+  void InitializeSema(Sema &S) override {
+    Semantics = &S;
+    PCHGenerator::InitializeSema(S);
+  }
+
+  void HandleTranslationUnit(ASTContext &Context) override {
+    // Each reader would load these functions, to find that no library calls
+    // device code from the host. That is a third of a small file's parse.
+    Semantics->DeclsToCheckForDeferredDiags.clear();
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+private:
+  Sema *Semantics = nullptr;
 };
 
 class PrecompileAction : public ASTFrontendAction {
