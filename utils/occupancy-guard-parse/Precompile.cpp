@@ -57,7 +57,7 @@ public:
 
 private:
   uint32_t number(FileEntryRef File) {
-    auto Entry = Includes.try_emplace(File).first;
+    auto *Entry = Includes.try_emplace(File).first;
     return Entry - Includes.begin();
   }
 
