@@ -94,20 +94,26 @@ private:
   llvm::DenseMap<FileID, File *> ById;
 };
 
-/// Checks the declarations that the source's code refers to.
+/// Checks the declarations that the project's code refers to.
 class References : public ASTConsumer, ConstDynamicRecursiveASTVisitor {
 public:
-  References(const SourceManager &Sources, Arrivals &Files)
-      : Sources(Sources), Files(Files) {}
+  References(const SourceManager &Sources, const LibraryIncludes &Includes,
+             Arrivals &Files)
+      : Sources(Sources), Includes(Includes), Files(Files) {}
 
   bool HandleTopLevelDecl(DeclGroupRef Group) override {
     for (const Decl *D : Group)
-      if (!Sources.isLoadedSourceLocation(D->getLocation()))
+      if (!isFromLibrary(Sources.getExpansionLoc(D->getLocation())))
         TraverseDecl(D);
     return true;
   }
 
 private:
+  bool isFromLibrary(SourceLocation Where) const {
+    return Sources.isLoadedSourceLocation(Where) ||
+           Includes.isLibraryFile(Sources.getFileID(Where));
+  }
+
   bool VisitDeclRefExpr(const DeclRefExpr *Reference) override {
     return check(Reference->getFoundDecl(), Reference->getLocation());
   }
@@ -135,6 +141,7 @@ private:
   }
 
   const SourceManager &Sources;
+  const LibraryIncludes &Includes;
   Arrivals &Files;
 };
 
@@ -228,7 +235,8 @@ occupancy::createHoistingCheck(Preprocessor &PP, const LibraryIndex &Index,
                                const LibraryIncludes &Includes,
                                Hoisting &Outcome) {
   auto Files = std::make_unique<Arrivals>(PP, Index, Includes, Outcome);
-  auto Consumer = std::make_unique<References>(PP.getSourceManager(), *Files);
+  auto Consumer =
+      std::make_unique<References>(PP.getSourceManager(), Includes, *Files);
   PP.addPPCallbacks(std::move(Files));
   return Consumer;
 }

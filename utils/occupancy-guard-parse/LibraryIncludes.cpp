@@ -45,12 +45,15 @@ void LibraryIncludes::InclusionDirective(SourceLocation, const Token &,
                 : "";
 }
 
-void LibraryIncludes::LexedFileChanged(FileID, LexedFileChangeReason Reason,
+void LibraryIncludes::LexedFileChanged(FileID File,
+                                       LexedFileChangeReason Reason,
                                        SrcMgr::CharacteristicKind, FileID,
                                        SourceLocation) {
   if (Reason == LexedFileChangeReason::EnterFile) {
     if (!Named.empty() && Depth++ == 0)
       TokensBefore = PP.getTokenCount();
+    if (isInLibrary())
+      Files.insert(File);
   } else if (isInLibrary() && --Depth == 0) {
     if (unsigned Tokens = PP.getTokenCount() - TokensBefore)
       Uses.push_back({Named, Tokens});

@@ -9,6 +9,7 @@
 #define OCCUPANCY_GUARD_PARSE_LIBRARYINCLUDES_H
 
 #include "clang/Lex/PPCallbacks.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace clang {
@@ -31,6 +32,7 @@ public:
       : PP(PP), Uses(Uses) {}
 
   bool isInLibrary() const { return Depth != 0; }
+  bool isLibraryFile(clang::FileID File) const { return Files.contains(File); }
 
   void InclusionDirective(clang::SourceLocation, const clang::Token &,
                           llvm::StringRef Name, bool, clang::CharSourceRange,
@@ -48,6 +50,7 @@ private:
   const clang::Preprocessor &PP;
   std::vector<LibraryUse> &Uses;
   llvm::StringMap<bool> Folders;
+  llvm::DenseSet<clang::FileID> Files;
   /// The library header that the last directive named, if it named one.
   std::string Named;
   unsigned Depth = 0, TokensBefore = 0;
