@@ -130,18 +130,16 @@ bool Facts::narrowOperands(const TermPool &Terms, const Term &T, Range Bounds) {
 }
 
 void Facts::generalize(const TermPool &Terms, const Facts &Other) {
-  if (Known == Other.Known)
-    return;
-  std::vector<std::pair<TermId, Range>> Common;
-  auto Theirs = Other.Known.begin();
-  for (const auto &[Id, Bounds] : Known) {
+  // Paths share their older facts.
+  auto [Kept, Theirs] = std::ranges::mismatch(Known, Other.Known);
+  for (auto [Id, Bounds] : llvm::make_range(Kept, Known.end())) {
     while (Theirs != Other.Known.end() && Theirs->first < Id)
       ++Theirs;
     if (Theirs == Other.Known.end() || Theirs->first != Id)
       continue;
     Range Either = Bounds.hull(Theirs->second);
     if (!Either.contains(Range::of(Terms[Id].Type)))
-      Common.emplace_back(Id, Either);
+      *Kept++ = {Id, Either};
   }
-  Known = std::move(Common);
+  Known.erase(Kept, Known.end());
 }

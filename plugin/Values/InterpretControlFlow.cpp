@@ -58,19 +58,23 @@ Interpreter::split(State S, TermId Test, Condition &Shared) {
   if (!Else->Known.narrow(Terms, Test, Range::exactly(0)))
     Else.reset();
   uint8_t Sources = Terms[Test].Sources;
-  if (Then && Else && Sources != FromStatus) {
+  if (!Then || !Else || Sources == FromStatus)
+    return {std::move(Then), std::move(Else)};
+
+  if (Sources & (FromStorage | FromImprecision))
+    Then->TestedStorage = Else->TestedStorage = true;
+  auto Record = [&](Formula Reach::*Tests) {
     if (!Shared)
       Shared = Out.Formulas.newCondition();
     for (auto [Arm, Literal] :
-         {std::pair(&*Then, Shared->first), {&*Else, Shared->second}}) {
-      Reach &Conditions = Arm->Conditions;
-      Conditions.AllTests = Out.Formulas.both(Conditions.AllTests, Literal);
-      if (Sources & (FromDevice | FromImprecision))
-        Conditions.DeviceTests =
-            Out.Formulas.both(Conditions.DeviceTests, Literal);
-      Arm->TestedStorage |= (Sources & (FromStorage | FromImprecision)) != 0;
-    }
-  }
+         {std::pair(&*Then, Shared->first), {&*Else, Shared->second}})
+      Arm->Conditions.*Tests =
+          Out.Formulas.both(Arm->Conditions.*Tests, Literal);
+  };
+  if (P.Functions[Root].CalledBy == Function::Callers::Main)
+    Record(&Reach::AllTests);
+  if (Sources & (FromDevice | FromImprecision))
+    Record(&Reach::DeviceTests);
   return {std::move(Then), std::move(Else)};
 }
 

@@ -14,11 +14,20 @@ constexpr uint64_t FineSteps = 100'000, CoarseSteps = 600'000;
 constexpr uint64_t StepsPerProgram = 4'000'000, StepsPerFunction = 1'000;
 /// What each remaining root gets once the program's budget is spent.
 constexpr uint64_t StepsPerLateRoot = 20'000;
+/// Keeping terms for the next entry point spares initializing constants again.
+constexpr size_t MaxKeptTerms = 20'000;
 
 Interpreter::Interpreter(const Program &P, const Machine &On, Trace &Out)
-    : P(P), On(On), Out(Out), Graph(P),
-      SmCount(
-          Terms.unknown(Int32Type, FromDevice, {1, MostSms}, {1, MostSms})) {}
+    : P(P), On(On), Out(Out), Graph(P) {
+  forgetTerms();
+}
+
+void Interpreter::forgetTerms() {
+  Terms = {};
+  Heap.forgetTerms();
+  Joins.forgetTerms();
+  SmCount = Terms.unknown(Int32Type, FromDevice, {1, MostSms}, {1, MostSms});
+}
 
 void Interpreter::loseSitesFrom(uint32_t Index, StringRef Reason) {
   BitVector Lost = Graph.reachableFrom(Index).set(Index);
@@ -51,6 +60,9 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
 
 void Interpreter::runRoot(uint32_t Index, bool MayBeAvoided) {
   Root = Index;
+  Out.Formulas.forgetResults();
+  if (Terms.size() > MaxKeptTerms)
+    forgetTerms();
   uint32_t ContextIndex = Out.Contexts.size();
   Out.Contexts.push_back(
       {.FunctionIndex = Index, .MayBeAvoided = MayBeAvoided});
@@ -159,6 +171,7 @@ void Interpreter::run(function_ref<bool(uint32_t)> IsWanted) {
     if (P.Functions[Site.Owner].Blocks.empty())
       Out.LostSites.try_emplace(SiteIndex, "its function could not be read");
   markAvoidableRoots();
+  Out.Formulas.forgetResults();
   append_range(Out.EscapedKernels, Heap.EscapedKernels);
 }
 

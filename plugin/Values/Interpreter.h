@@ -47,6 +47,8 @@ private:
   using Condition = std::optional<std::pair<Formula, Formula>>;
 
   // InterpretRoots.cpp
+  /// Entry points share no value, so what one has computed may go.
+  void forgetTerms();
   void runRoot(uint32_t Index, bool MayBeAvoided);
   /// Returns whether it finished; if not, it has recorded no arrival.
   bool attempt(uint32_t ContextIndex);
@@ -144,7 +146,7 @@ private:
   llvm::DenseMap<std::pair<uint32_t, uint32_t>, Formula> Entered;
   llvm::DenseSet<uint32_t> CostlyHelpers;
   llvm::DenseMap<const Schedule::Step *, unsigned> FailedUnrollings;
-  TermId SmCount;
+  TermId SmCount = NoIndex;
   uint32_t Root = 0;
   int64_t Allocations = 0;
   /// While it is set, launches and settings are not recorded.

@@ -25,6 +25,8 @@ public:
   /// whether it had to. Terms from \p FirstLoopTerm on were made in the loop.
   bool widen(State &Head, const State &Next, TermId FirstLoopTerm);
 
+  void forgetTerms() { Widened.clear(); }
+
 private:
   class Join;
 

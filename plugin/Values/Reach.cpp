@@ -4,7 +4,7 @@
 
 using namespace occupancy;
 
-constexpr size_t MaxResults = size_t(1) << 20;
+constexpr size_t MaxResults = size_t(1) << 20, MaxNodes = size_t(1) << 23;
 
 Formula FormulaPool::node(Node N) {
   if (N.IfFalse == N.IfTrue)
@@ -21,6 +21,8 @@ std::pair<Formula, Formula> FormulaPool::newCondition() {
   return {node({Variables, Never, Always}), node({Variables, Always, Never})};
 }
 
+void FormulaPool::forgetResults() { Ids = Results = decltype(Ids)(); }
+
 Formula FormulaPool::apply(Formula Decisive, Formula A, Formula B) {
   if (A > B)
     std::swap(A, B);
@@ -32,7 +34,7 @@ Formula FormulaPool::apply(Formula Decisive, Formula A, Formula B) {
     return Found->second;
   // A condition of its own errs on the safe side: it never cancels out, so it
   // shows no failure to be certain.
-  if (Results.size() >= MaxResults)
+  if (Results.size() >= MaxResults || Nodes.size() >= MaxNodes)
     return newCondition().first;
 
   uint32_t Variable = std::max(Nodes[A].Variable, Nodes[B].Variable);

@@ -21,7 +21,8 @@ constexpr Formula Never = 0, Always = 1;
 struct Reach {
   /// Over the branches that may be tests of the device.
   Formula DeviceTests = Always;
-  /// Over all branches but error handling.
+  /// Over all branches but error handling. Kept only on paths from main: any
+  /// other entry point's caller may have tested the device already.
   Formula AllTests = Always;
 };
 
@@ -36,6 +37,10 @@ public:
     return {either(A.DeviceTests, B.DeviceTests),
             either(A.AllTests, B.AllTests)};
   }
+
+  /// Frees the tables, which renews the budget. Formulas keep their meaning,
+  /// but equal ones from before and after differ, except Never and Always.
+  void forgetResults();
 
 private:
   struct Node {

@@ -41,6 +41,11 @@ public:
   /// Whether \p Base is a local or a new object.
   bool isPrivate(TermId Base) const;
 
+  void forgetTerms() {
+    Constants = {};
+    ConstantGlobals.clear();
+  }
+
   /// The globals that never change, which no state needs a copy of.
   Memory Constants;
   llvm::DenseSet<TermId> ConstantGlobals;

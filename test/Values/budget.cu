@@ -10,3 +10,11 @@ void afterCostlyHelper(int n) { std::printf("%d", tree<30>(n)); small<<<1, 512>>
 template <int Depth> void fan(int t) { fan<Depth - 1>(t); fan<Depth - 1>(t); }
 template <> inline void fan<0>(int t) { if (t == 512) small<<<1, t>>>(); } // want: may-fail
 void costlyLauncher() { fan<30>(64); fan<30>(512); }
+
+// The terms of a large entry point are freed, and constants are read anew.
+const int Blocks[] = {64, 128, 512};
+void beforeManyTerms(int n) { small<<<1, Blocks[1]>>>(); } // want: fits
+template <int Depth> void draw() { draw<Depth - 1>(); draw<Depth - 1>(); }
+template <> inline void draw<0>() { if (std::rand() + std::rand() == 7) plain<<<1, 32>>>(); } // want: fits
+void manyTerms() { draw<12>(); }
+void afterManyTerms(int n) { small<<<1, Blocks[2]>>>(); } // want: fails

@@ -56,3 +56,18 @@ TEST(Reach, ABranchCancelsOutOnlyWithBothArms) {
   EXPECT_EQ(Pool.either(Survives, Pool.both(A, B)), Always);
   EXPECT_EQ(Pool.both(A, NotA), Never);
 }
+
+TEST(Reach, ASpentBudgetProvesNothingUntilItIsRenewed) {
+  FormulaPool Pool;
+  auto [A, NotA] = Pool.newCondition();
+  // With all of one side older than the other, a sum of pairs is exponential.
+  std::vector<Formula> Older(24);
+  for (Formula &F : Older)
+    F = Pool.newCondition().first;
+  Formula Sum = Never;
+  for (Formula F : Older)
+    Sum = Pool.either(Sum, Pool.both(F, Pool.newCondition().first));
+  EXPECT_NE(Pool.either(A, NotA), Always);
+  Pool.forgetResults();
+  EXPECT_EQ(Pool.either(A, NotA), Always);
+}
