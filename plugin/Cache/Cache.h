@@ -13,6 +13,22 @@
 
 namespace occupancy {
 
+template <typename T> std::string toJsonText(const T &Data) {
+  std::string Text;
+  llvm::raw_string_ostream OS(Text);
+  OS.SetBuffered(); // JSON is written a character at a time.
+  llvm::json::OStream Out(OS);
+  writeValue(Out, Data);
+  OS.flush();
+  return Text;
+}
+
+template <HasFields T> bool fromJsonText(llvm::StringRef Text, T &Data) {
+  auto Json = llvm::expectedToOptional(llvm::json::parse(Text));
+  llvm::json::Path::Root Root;
+  return Json && readValue(*Json, Data, Root);
+}
+
 /// Always holds the identity of the running program.
 class CacheKey {
 public:
@@ -22,6 +38,9 @@ public:
   CacheKey &addWords(llvm::ArrayRef<std::string> Words);
   CacheKey &addContentsOf(llvm::StringRef Path);
   CacheKey &addEnvironment(llvm::ArrayRef<llvm::StringRef> Names);
+  template <typename T> CacheKey &addValue(const T &Data) {
+    return add(toJsonText(Data));
+  }
 
   std::string digest() const;
 
@@ -50,21 +69,6 @@ public:
     // A path that is not UTF-8 would not come back as it was.
     if (!llvm::StringRef(Text).contains("\xEF\xBF\xBD"))
       store(Text, Inputs);
-  }
-
-  template <HasFields T> static std::string toJsonText(const T &Data) {
-    std::string Text;
-    llvm::raw_string_ostream OS(Text);
-    llvm::json::OStream Out(OS);
-    writeValue(Out, Data);
-    return Text;
-  }
-
-  template <HasFields T>
-  static bool fromJsonText(llvm::StringRef Text, T &Data) {
-    auto Json = llvm::expectedToOptional(llvm::json::parse(Text));
-    llvm::json::Path::Root Root;
-    return Json && readValue(*Json, Data, Root);
   }
 
 private:

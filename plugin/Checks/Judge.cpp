@@ -68,8 +68,7 @@ KernelFacts Trial::describeKernel(uint32_t Index, Arch Gpu) const {
     K.Access = Exposure::Sealed;
   else if (linkFollows())
     K.Access = Exposure::AwaitsLink;
-  else if (Facts->UnanalysedSymbols.contains(Declared.Symbol) ||
-           Facts->UnanalysedSymbols.contains(Declared.StubSymbol))
+  else if (Facts->isUsedByUnanalysedCode(Declared))
     K.Access = Exposure::Referenced;
   else if (Facts->IsWholeProgram)
     K.Access = Exposure::Sealed;

@@ -32,6 +32,11 @@ struct LinkFacts {
   bool LinkFollows = false;
   /// The symbols that inputs without a record refer to or define.
   llvm::StringSet<> UnanalysedSymbols;
+
+  bool isUsedByUnanalysedCode(const KernelDeclaration &K) const {
+    return UnanalysedSymbols.contains(K.Symbol) ||
+           UnanalysedSymbols.contains(K.StubSymbol);
+  }
 };
 
 /// Judges the units of one binary together. A unit's Result must be its own

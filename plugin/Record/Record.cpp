@@ -12,6 +12,7 @@ namespace occupancy {
 std::string serializeRecord(const Record &R) {
   std::string Text;
   raw_string_ostream OS(Text);
+  OS.SetBuffered(); // JSON is written a character at a time.
   json::OStream Out(OS);
   Out.object([&] {
     Out.attribute("version", RecordVersion);
@@ -19,6 +20,7 @@ std::string serializeRecord(const Record &R) {
     writeValue(Out, R);
     Out.attributeEnd();
   });
+  OS.flush();
   return Text;
 }
 

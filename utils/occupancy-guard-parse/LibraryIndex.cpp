@@ -49,7 +49,7 @@ SmallVector<uint32_t> LibraryIndex::filesMentioning(StringRef Name) const {
 }
 
 std::string LibraryIndex::serialize() const {
-  return (CacheEntry::toJsonText(*this) + '\n')
+  return (toJsonText(*this) + '\n')
       .append(reinterpret_cast<const char *>(Mentions.data()),
               Mentions.size() * sizeof(Mentions[0]));
 }
@@ -57,7 +57,7 @@ std::string LibraryIndex::serialize() const {
 std::optional<LibraryIndex> LibraryIndex::deserialize(StringRef Bytes) {
   auto [Json, Rest] = Bytes.split('\n');
   LibraryIndex Index;
-  if (!CacheEntry::fromJsonText(Json, Index))
+  if (!fromJsonText(Json, Index))
     return std::nullopt;
   Index.Mentions.resize(Rest.size() / sizeof(Index.Mentions[0]));
   llvm::copy(Rest, reinterpret_cast<char *>(Index.Mentions.data()));

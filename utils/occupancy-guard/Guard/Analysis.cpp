@@ -122,8 +122,8 @@ void Analysis::judge(StringRef Binary, StringRef Log) {
                        .add(Subject.Code.encode())
                        .addContentsOf(Binary)
                        .add(Log)
-                       .add(CacheEntry::toJsonText(Options))
-                       .add(CacheEntry::toJsonText(Tools))
+                       .addValue(Options)
+                       .addValue(Tools)
                        .addContentsOf(Config.Path));
   Judged Outcome{&Subject};
   if (Entry.loadValue(Outcome))

@@ -1,9 +1,11 @@
 //===- LinkStep.cpp - Judge a binary once it is linked --------------------===//
 
 #include "Link/LinkStep.h"
+#include "Link/CachedJudgement.h"
 #include "Link/DeviceLink.h"
 #include "Once.h"
 #include "Report/Wording.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
@@ -78,18 +80,16 @@ static void rejudge(MutableArrayRef<Subject> Subjects, const LinkFacts &Facts) {
     return std::pair(S.Options.MinOccupancyPercent, S.Options.MaxSpillBytes);
   };
   std::vector<const Unit *> Units;
-  std::vector<Limits> UserLimits;
-  std::set<const Settings *> Configs;
+  SetVector<const Settings *> Configs;
   std::set<decltype(Budgets(Subjects[0]))> AllBudgets;
   for (const Subject &S : Subjects) {
     Units.push_back(&S.unit());
+    Configs.insert(S.Config);
     AllBudgets.insert(Budgets(S));
-    if (Configs.insert(S.Config).second)
-      append_range(UserLimits, S.Config->Architectures);
   }
   for (const auto &Budget : AllBudgets) {
-    std::vector<std::optional<Judgement>> Results =
-        judgeLinked(Units, Facts, {UserLimits, Budget.first, Budget.second});
+    std::vector<std::optional<Judgement>> Results = judgeLinkedOrRecall(
+        Units, Facts, Configs.getArrayRef(), Budget.first, Budget.second);
     for (auto [S, Result] : zip_equal(Subjects, Results))
       if (Budgets(S) == Budget)
         S.Replacement = std::move(Result);
