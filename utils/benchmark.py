@@ -12,6 +12,7 @@ import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 PACKAGE = Path("lib/cmake/OccupancyGuard")
@@ -139,9 +140,12 @@ def median(costs: Iterable[Cost]) -> Cost:
     return Cost(*(statistics.median(column) for column in columns))
 
 
-def alternate(builds: Sequence[Build], runs: int, step: Callable[[Build], Cost]) -> list[Cost]:
-    """The builds take turns, so that a change in the machine's load falls on both."""
-    rounds = [[step(build) for build in builds] for _ in range(runs)]
+def repeat(
+    builds: Sequence[Build], options: argparse.Namespace, step: Callable[[Build], Cost]
+) -> list[Cost]:
+    """The builds take turns, or run together, so that a change in load falls on both."""
+    with ThreadPoolExecutor(len(builds) if options.together else 1) as pool:
+        rounds = [list(pool.map(step, builds)) for _ in range(options.runs)]
     return [median(costs) for costs in zip(*rounds, strict=True)]
 
 
@@ -162,7 +166,7 @@ def compare_project(options: argparse.Namespace) -> list[Comparison]:
     elif options.warm:
         builds[1].rebuild(targets, cold=True)
     cold = options.mode != "ccache" and not options.warm
-    before, after = alternate(builds, options.runs, lambda build: build.rebuild(targets, cold))
+    before, after = repeat(builds, options, lambda build: build.rebuild(targets, cold))
     files, alone = builds[1].guarded_files(), builds[0].judge_again() if cold else None
     return [Comparison(subject, ("plain", "guarded"), before, after, files, alone)]
 
@@ -203,7 +207,7 @@ def compare_scales(options: argparse.Namespace) -> list[Comparison]:
             write_project(source, *shape(scale))
             builds.append(Build(source, f"{subject}-{scale}x", False, options))
             builds[-1].rebuild([], cold=True)
-        before, after = alternate(builds, options.runs, Build.judge_again)
+        before, after = repeat(builds, options, Build.judge_again)
         files = builds[1].guarded_files()
         comparisons.append(Comparison(subject, ("1x", "10x"), before, after, files))
     return comparisons
@@ -248,7 +252,7 @@ def parse_arguments() -> argparse.Namespace:
     add("-D", dest="defines", action="append", default=[], metavar="NAME=VALUE", help="for CMake")
     add("--keep", type=Path, metavar="FOLDER", help="build in this new folder, and keep it")
     add("--format", choices=["text", "json"], default="text")
-    common.set_defaults(targets=[], warm=False)
+    common.set_defaults(targets=[], warm=False, together=False)
 
     parser = argparse.ArgumentParser(description=__doc__)
     modes = parser.add_subparsers(dest="mode", required=True)
@@ -264,6 +268,7 @@ def parse_arguments() -> argparse.Namespace:
         mode.add_argument("--targets", nargs="+", default=[], help="what to build (everything)")
     for mode in [clean, file]:
         mode.add_argument("--warm", action="store_true", help="fill the analysis cache first")
+    clean.add_argument("--together", action="store_true", help="run the two builds at once")
     file.add_argument("file", type=Path, help="a CUDA source, relative to the project")
     scale.add_argument("--size", type=positive, default=300, help="launches or kernels at 1x (300)")
     scale.add_argument("--files", type=positive, default=4, help="files at 1x (4)")
