@@ -11,15 +11,23 @@ using llvm::createStringError;
 
 static constexpr llvm::StringLiteral Marker = "occupancy-guard:";
 
+/// Whether \p Text, which follows 'ignore', gives a reason and not checks.
+static bool isReason(StringRef Text) {
+  StringRef Word = Text.ltrim("( \t").take_while(
+      [](char C) { return llvm::isAlpha(C) || C == '-'; });
+  return !Text.starts_with("(") && !parseEnum<Check>(Word);
+}
+
 llvm::Error occupancy::parseSuppression(StringRef Text, Suppression &Into) {
   StringRef Verb = Text.ltrim().take_while(llvm::isAlpha);
   StringRef Rest = Text.ltrim().drop_front(Verb.size());
-  bool HasList = Rest.consume_front("(");
-  if (Verb == "ignore" && !HasList) {
+  if (Verb == "ignore" && isReason(Rest)) {
     Into.IgnoredChecks = ~0u;
     return llvm::Error::success();
   }
-  if ((Verb != "ignore" && Verb != "only") || !HasList || !Rest.contains(')'))
+  Rest = Rest.ltrim();
+  if ((Verb != "ignore" && Verb != "only") || !Rest.consume_front("(") ||
+      !Rest.contains(')'))
     return createStringError("expected 'ignore', 'ignore(<checks>)' or "
                              "'only(<architectures>)'");
 

@@ -34,6 +34,15 @@ void byArchitecture() {
 }
 
 void misspelt() {
-  // CHECK: :[[#@LINE+1]]:{{.*}}warning: {{.*}}there is no check 'register'
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}}warning: {{.*}}there is no check 'register'
   small<<<1, 32>>>(); // occupancy-guard: ignore(register)
+}
+
+void spelledLoosely() {
+  small<<<1, 512>>>(); // occupancy-guard: ignore (never runs on old GPUs)
+  small<<<1, 512>>>(); // occupancy-guard: only (sm_100+)
+  // CHECK-DAG: :[[#@LINE+1]]:3: error:
+  small<<<1, 516>>>(); // occupancy-guard: ignore (registers)
+  // CHECK-DAG: :[[#@LINE+1]]:{{.*}}warning: {{.*}}expected 'ignore', 'ignore(<checks>)'
+  small<<<1, 32>>>(); // occupancy-guard: ignore registers
 }
