@@ -74,7 +74,9 @@ void Interpreter::runRoot(uint32_t Index, bool MayBeAvoided) {
     return;
   MaxPaths = CoarsePaths;
   SoftDeadline = Steps + (IsLate ? StepsPerLateRoot : CoarseSteps);
-  Deadline = SoftDeadline + (SoftDeadline - Steps);
+  // Even a late root may finish the calls that it is in, or a link would lose
+  // verdicts that each file had by itself.
+  Deadline = SoftDeadline + CoarseSteps;
   if (!attempt(ContextIndex))
     loseSitesFrom(Index, "the analysis ran out of its work budget");
 }

@@ -1,0 +1,15 @@
+// When a program's budget is spent, a long function still gets its verdict.
+// RUN: %{verdicts} %s -- -I%{inputs}
+#include "launches.cuh"
+
+template <int Depth> void fan(int t) { fan<Depth - 1>(t); fan<Depth - 1>(t); }
+template <> inline void fan<0>(int t) { if (t == 32) plain<<<1, t>>>(); }
+#define COSTLY(name) void name() { fan<30>(64); }
+COSTLY(a) COSTLY(b) COSTLY(c) COSTLY(d) COSTLY(e) COSTLY(f) COSTLY(g) COSTLY(h)
+
+#define TEN(code) code code code code code code code code code code
+void late() {
+  int threads = 0;
+  TEN(TEN(TEN(TEN(threads = (threads + 3) % 7 * 2 / 2;))))
+  small<<<1, 510 + threads>>>(); // want: fails block=515
+}
