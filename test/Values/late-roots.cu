@@ -13,3 +13,10 @@ void late() {
   TEN(TEN(TEN(TEN(threads = (threads + 3) % 7 * 2 / 2;))))
   small<<<1, 510 + threads>>>(); // want: fails block=515
 }
+void lateAndCorrect() {
+  int threads = 0;
+  TEN(TEN(TEN(TEN(threads = (threads + 3) % 7 * 2 / 2;))))
+  small<<<1, 251 + threads>>>(); // want: fits block=256
+  // The call is skipped for want of time, and still counts as a test of the device.
+  if (device().major > 20) small<<<1, 510 + threads>>>(); // want: no-error
+}
