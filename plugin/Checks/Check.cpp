@@ -25,7 +25,7 @@ static uint64_t saturated(Wide Number) {
 std::optional<Excess> occupancy::exceeds(const Range &Asked, Wide Most) {
   if (Asked.Max <= Most)
     return std::nullopt;
-  if (Asked.isExact() || (Asked.Min > Most && Asked.MinIsFirm))
+  if (Asked.Min > Most)
     return Excess{Kind::Refused, saturated(Asked.Min)};
   return Excess{Asked.MaxIsFirm ? Kind::BoundIsRefused : Kind::Undecided,
                 saturated(Asked.Max)};

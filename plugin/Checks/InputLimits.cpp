@@ -8,6 +8,7 @@
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <numeric>
 
 using namespace llvm;
 using namespace occupancy;
@@ -37,6 +38,7 @@ private:
                      const Limit *Sufficient);
   void limitCooperativeGrid();
   void dropContradictions();
+  void dropImplied();
   void findZeros();
   void requirePositiveGlobals(const Demand &First);
   void add(Limit New);
@@ -72,6 +74,18 @@ static Wide splitProduct(const TermPool &Terms, TermId Id,
   }
   Wide First = splitProduct(Terms, T.A, Factors);
   return std::min<Wide>(First * splitProduct(Terms, T.B, Factors), INT64_MAX);
+}
+
+/// A number that divides every value of \p Id: 4, for `rows * 4 + tile * 8`.
+static int64_t commonDivisor(const TermPool &Terms, TermId Id) {
+  SmallVector<TermId> Factors;
+  Wide Scale = splitProduct(Terms, Id, Factors);
+  if (Factors.size() != 1 || Scale != 1)
+    return Scale <= INT32_MAX ? Scale : 1;
+  const Term &T = Terms[Factors[0]];
+  return T.Op == Opcode::Add || T.Op == Opcode::Subtract
+             ? std::gcd(commonDivisor(Terms, T.A), commonDivisor(Terms, T.B))
+             : 1;
 }
 
 /// What the checks say if the size of \p D is \p Size, and all else is as it
@@ -131,6 +145,10 @@ std::optional<Limit> LimitFinder::describe(const Demand &D,
   (Found.IsUpper ? New.Needs.Most : New.Needs.Least) = Bound;
   // Below a lower limit, the value next to it says more than a negative one.
   Wide Failing = Found.IsUpper ? Bound + 1 : Found.Lowest >= 1 ? 1 : Bound - 1;
+  if (Found.IsUpper && Factors.size() == 1 && Bound >= 0) {
+    Wide Step = commonDivisor(Terms, Factors[0]);
+    Failing = (Bound / Step + 1) * Step;
+  }
   New.FailingValue = Failing * Scale;
   New.FailingInput = (Found.IsUpper ? "from " : "for ") + Whole.Text + " = " +
                      toString(Failing);
@@ -230,6 +248,9 @@ bool LimitFinder::solveFor(const Demand &D, ArrayRef<Demand::OnPath> Open,
           Candidates.size() < MaxPivots)
         Candidates.insert(Id);
     });
+  for (TermId Id : Solver.boundsOfLoopsIn(Open.front()))
+    if (Candidates.size() < MaxPivots)
+      Candidates.insert(Id);
 
   std::optional<Limit> Best;
   for (auto [Index, Candidate] : enumerate(Candidates)) {
@@ -425,6 +446,27 @@ void LimitFinder::dropContradictions() {
   }
 }
 
+/// Beside `chunk <= 65535`, `min(rows, chunk) <= 65535` says nothing.
+void LimitFinder::dropImplied() {
+  std::vector<Limit> &All = Result.Limits;
+  auto AsBound = [](const Limit &Of) {
+    return std::pair(Of.Bounded, Of.FailingValue - 1);
+  };
+  for (size_t At = All.size(); At--;) {
+    if (!All[At].Needs.Most || All[At].Needs.IsExact)
+      continue;
+    SmallVector<std::pair<TermId, Wide>> Others;
+    for (const Limit &Other : All)
+      if (&Other != &All[At] && Other.Needs.Most)
+        Others.push_back(AsBound(Other));
+    if (Others.empty() || !Solver.isImplied(AsBound(All[At]), Others))
+      continue;
+    if (All[At].Refusal)
+      Result.Failures.insert(Result.Failures.begin(), std::move(All[At]));
+    All.erase(All.begin() + At);
+  }
+}
+
 InputLimits LimitFinder::run() {
   std::vector<Demand> Demands = findDemands(C, L);
   if (!Demands.empty())
@@ -432,6 +474,7 @@ InputLimits LimitFinder::run() {
   for (const Demand &D : Demands)
     solve(D);
   dropContradictions();
+  dropImplied();
   if (none_of(Demands, [](const Demand &D) {
         return D.Id == Check::Cooperative && D.Paths.front().IsExact;
       }))

@@ -1,6 +1,7 @@
 //===- LimitSolver.cpp - Solving a demand for an input --------------------===//
 
 #include "Checks/LimitSolver.h"
+#include "Values/LoopBounds.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
@@ -26,6 +27,7 @@ LimitSolver::LimitSolver(const TracedProgram &C, const Launch &L)
         if (Terms.canBeLimited(Id) && Terms[Id].Type != BoolType)
           Inputs.insert(Id);
       });
+  Run.useLoopBounds();
   Run.setDefault([this](TermId Id, Range Declared) {
     if ((Inputs.contains(Id) || Paths.Terms.leaf(Id).IsPositive) &&
         Declared.Max >= 1)
@@ -114,8 +116,38 @@ TermId LimitSolver::pivotOf(TermId Size) {
   return NoIndex;
 }
 
+SmallVector<TermId> LimitSolver::boundsOfLoopsIn(const Demand::OnPath &On) {
+  const TermPool &Terms = Paths.Terms;
+  SmallSetVector<TermId, 4> Seen;
+  SmallVector<TermId> Found;
+  Seen.insert(On.Size->Term);
+  for (size_t Next = 0; Next != Seen.size(); ++Next)
+    forEachLeaf(Terms, Seen[Next], [&](TermId Id) {
+      if (Next && Terms.isInput(Id) && !Terms[Id].Type.IsFloat &&
+          Terms[Id].Type != BoolType)
+        Found.push_back(Id);
+      for (LoopBound Bound :
+           loopBoundsOf(Terms, On.Path->Config->Known.get(), Id))
+        Seen.insert(Bound.By);
+    });
+  return Found;
+}
+
+bool LimitSolver::isImplied(std::pair<TermId, Wide> Bound,
+                            ArrayRef<std::pair<TermId, Wide>> By) {
+  for (auto [Id, Most] : By)
+    Run.assume(Id, Run.range(Id, true).intersect({-Demand::Far, Most}));
+  Range Values = Run.range(Bound.first, true);
+  for (TermId Id : make_first_range(By))
+    Run.forget(Id);
+  return !Values.isEmpty() && Values.Max <= Bound.second;
+}
+
 Range LimitSolver::valuesOf(TermId Pivot) {
   Range Values = Run.range(Pivot, true);
+  // One that only bounds a loop is not among Inputs.
+  if (Paths.Terms.isInput(Pivot) && Values.Max >= 1)
+    Values.Min = std::max<Wide>(Values.Min, 1);
   return {std::max(Values.Min, -LargestInput),
           std::min(Values.Max, LargestInput)};
 }

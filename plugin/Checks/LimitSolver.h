@@ -44,6 +44,11 @@ public:
   /// The innermost term through which all inputs of \p Size come in; NoIndex if
   /// it has no input.
   TermId pivotOf(TermId Size);
+  /// The inputs that bound what loops have lost in a size.
+  llvm::SmallVector<TermId> boundsOfLoopsIn(const Demand::OnPath &On);
+  /// Whether a term is at most a number if each of those in \p By is.
+  bool isImplied(std::pair<TermId, Wide> Bound,
+                 llvm::ArrayRef<std::pair<TermId, Wide>> By);
 
   /// Whether every value of \p Pivot meets the demand on \p Open.
   bool isAlwaysMet(llvm::ArrayRef<Demand::OnPath> Open, TermId Pivot);

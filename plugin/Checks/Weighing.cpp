@@ -197,8 +197,16 @@ void Weighing::run() {
     return std::tie(A.Certainty, A.Id) < std::tie(B.Certainty, B.Id);
   });
 
-  for (const Limit &Found : Solved.Limits)
-    F.Requires.push_back(Found.Needs);
+  for (const Limit &Found : Solved.Limits) {
+    // Two paths may each have read an input into the same variable.
+    auto Same = find_if(F.Requires, [&](const Requirement &Old) {
+      return Old.Text == Found.Needs.Text;
+    });
+    if (Same == F.Requires.end())
+      F.Requires.push_back(Found.Needs);
+    else
+      Same->IsExact &= Found.Needs.IsExact;
+  }
   F.Lost = Solved.Lost;
   bool IsIncomplete = !Safe.empty() || is_contained(Solved.IsUnsolved, true) ||
                       !L.Launched->Figures;

@@ -65,16 +65,56 @@ static const Instruction *findDoubling(const Block &Body, Register Variable) {
   return Doubles && !Step->Type.IsFloat ? Step : nullptr;
 }
 
+/// Whether \p Head makes \p Value from \p Variable alone, as in `threads * 2`.
+static bool isMultipleOf(const Block &Head, Register Value, Register Variable) {
+  Value = sourceOf(Head, Value);
+  const Instruction *Product = definitionIn(Head, Value);
+  if (!Product || Product->Type.IsFloat ||
+      (Product->Op != Opcode::Multiply && Product->Op != Opcode::ShiftLeft))
+    return Value == Variable;
+  auto IsScaled = [&](Register Scaled, Register By) {
+    const Instruction *Number = definitionIn(Head, sourceOf(Head, By));
+    return sourceOf(Head, Scaled) == Variable && Number &&
+           Number->Op == Opcode::Constant && Number->Number > 0;
+  };
+  Register A = Product->Operands[0], B = Product->Operands[1];
+  return IsScaled(A, B) || (Product->Op == Opcode::Multiply && IsScaled(B, A));
+}
+
+namespace {
+/// `Value < Bound`, or `Value <= Bound`.
+struct LoopTest {
+  Register Value, Bound;
+  bool IsStrict;
+};
+} // namespace
+
+static std::optional<LoopTest> findTest(const Block &Head) {
+  const Instruction *Test =
+      Head.Terminator == Block::Exit::Branch
+          ? definitionIn(Head, sourceOf(Head, Head.Operand))
+          : nullptr;
+  if (Test && Test->Op == Opcode::Less)
+    return LoopTest{Test->Operands[0], Test->Operands[1], true};
+  if (!Test || Test->Op != Opcode::Equal)
+    return std::nullopt;
+  // `a <= b` is lowered as `(b < a) == 0`.
+  const Instruction *Less = definitionIn(Head, Test->Operands[0]);
+  const Instruction *Zero = definitionIn(Head, Test->Operands[1]);
+  if (!Less || Less->Op != Opcode::Less || !Zero ||
+      Zero->Op != Opcode::Constant || Zero->Number != 0)
+    return std::nullopt;
+  return LoopTest{Less->Operands[1], Less->Operands[0], false};
+}
+
 static void replaceLoop(Function &F, uint32_t HeadIndex) {
   const Block &Head = F.Blocks[HeadIndex];
-  const Instruction *Test = Head.Terminator == Block::Exit::Branch
-                                ? definitionIn(Head, Head.Operand)
-                                : nullptr;
-  if (!Test || Test->Op != Opcode::Less)
+  std::optional<LoopTest> Test = findTest(Head);
+  if (!Test || F.Blocks[Head.Successors[0]].Instructions.empty())
     return;
   Block &Body = F.Blocks[Head.Successors[0]];
-  Register Value = Test->Operands[0], Bound = Test->Operands[1];
-  Register Variable = sourceOf(Head, Value);
+  auto [Value, Bound, IsStrict] = *Test;
+  Register Variable = Body.Instructions.back().Result;
   auto EntersBody = [&](const Block &B) {
     return is_contained(B.Successors, Head.Successors[0]);
   };
@@ -82,13 +122,14 @@ static void replaceLoop(Function &F, uint32_t HeadIndex) {
   const Instruction *Compared = definitionIn(Head, Value);
   if (!Step || !Compared || Compared->Type.IsFloat ||
       Compared->Type.Bits < Step->Type.Bits ||
+      !isMultipleOf(Head, Value, Variable) ||
       Body.Terminator != Block::Exit::Jump || Body.Successors[0] != HeadIndex ||
       count_if(F.Blocks, EntersBody) != 1 || dependsOn(Head, Bound, Variable) ||
       !changesOnly(F, Head, NoIndex) || !changesOnly(F, Body, Variable))
     return;
 
-  // value <<= bit_width((bound - 1) / value). A value below 1, or one that
-  // overflows, would never leave the loop.
+  // variable <<= bit_width((bound - 1) / value), for `<`. A value below 1, or
+  // one that overflows, would never leave the loop.
   ScalarType Type = Compared->Type, OwnType = Step->Type;
   Instruction Assignment = Body.Instructions.back();
   Body.Instructions.clear();
@@ -102,17 +143,20 @@ static void replaceLoop(Function &F, uint32_t HeadIndex) {
   auto Compute = [&](Opcode Op, Register A, Register B) {
     return Emit({.Op = Op, .Type = Type, .Operands = {A, B}});
   };
-  Register Ratio = Compute(
-      Opcode::Divide, Compute(Opcode::Subtract, Bound, Constant(1)), Value);
+  Register Ratio =
+      Compute(Opcode::Divide,
+              Compute(Opcode::Subtract, Bound, Constant(IsStrict)), Value);
   Register Zeros = Emit({.Op = Opcode::Math,
                          .Type = Type,
                          .Operands = {Ratio, Ratio},
                          .Math = MathFunction::LeadingZeros});
   Register Trips = Compute(Opcode::Subtract, Constant(Type.Bits), Zeros);
+  Register Widened =
+      Emit({.Op = Opcode::Cast, .Type = Type, .Operands = {Variable}});
   Assignment.Operands[0] =
       Emit({.Op = Opcode::Cast,
             .Type = OwnType,
-            .Operands = {Compute(Opcode::ShiftLeft, Value, Trips)}});
+            .Operands = {Compute(Opcode::ShiftLeft, Widened, Trips)}});
   Body.Instructions.push_back(std::move(Assignment));
   Body.Successors[0] = Head.Successors[1];
 }

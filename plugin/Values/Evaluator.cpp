@@ -1,6 +1,7 @@
 //===- Evaluator.cpp - Terms and formulas for chosen inputs ---------------===//
 
 #include "Values/Evaluator.h"
+#include "Values/LoopBounds.h"
 #include "Values/Sums.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -10,6 +11,8 @@ using namespace occupancy;
 
 /// What lies deeper is taken to have any value, which spares the stack.
 constexpr unsigned MaxDepth = 2000;
+/// In a key of Ranges, beside false and true for AsSize.
+constexpr unsigned AsLoopBound = 2;
 
 void Evaluator::forgetResults() {
   Ranges.clear();
@@ -78,6 +81,19 @@ Range Evaluator::tighten(TermId Id, const Constraints *Path, Range Plain) {
   return Ranges[{Id, true, Path}] = Tight.isEmpty() ? Plain : Tight;
 }
 
+Range Evaluator::boundByLoop(TermId Id, const Constraints *Path, Range Plain) {
+  for (LoopBound Bound : loopBoundsOf(Terms, Path, Id)) {
+    auto Found = Ranges.find({Bound.By, AsLoopBound, Path});
+    Range Values =
+        Found != Ranges.end() ? Found->second : range(Bound.By, false, Path);
+    Ranges[{Bound.By, AsLoopBound, Path}] = Values;
+    if (Values.isEmpty())
+      return Values;
+    Plain = Plain.intersect({Plain.Min, Bound.mostFor(Values.Max)});
+  }
+  return Plain;
+}
+
 Range Evaluator::range(TermId Id, bool AsSize, const Constraints *Path) {
   ++Steps;
   if (Terms.isConstant(Id))
@@ -104,6 +120,8 @@ Range Evaluator::range(TermId Id, bool AsSize, const Constraints *Path) {
       Result = Default(Id, Result);
     else if (AsSize)
       Result = tighten(Id, Path, Result);
+    if (UsesLoopBounds && Terms[Id].Op == Opcode::Unknown)
+      Result = boundByLoop(Id, Path, Result);
   }
   const Range *Learned = Path ? Path->find(Id) : nullptr;
   return Learned ? Result.intersect(*Learned) : Result;

@@ -28,6 +28,9 @@ public:
   /// Lets \p Function replace formulas with simpler ones that hold more often.
   /// True then means no more than Maybe.
   void setWeakening(std::function<Formula(Formula)> Function);
+  /// Lets LoopBounds narrow what loops have lost. They hold only once the
+  /// interpreter has finished.
+  void useLoopBounds() { UsesLoopBounds = true; }
 
   /// As Constraints::range() and rangeAsSize(). The result is empty if it
   /// contradicts what \p Path has learned.
@@ -46,6 +49,7 @@ private:
                       Range Declared);
   /// Narrows \p Plain by how the operands of the size \p Id are related.
   Range tighten(TermId Id, const Constraints *Path, Range Plain);
+  Range boundByLoop(TermId Id, const Constraints *Path, Range Plain);
   Truth decide(Formula F);
   void forgetResults();
 
@@ -61,6 +65,7 @@ private:
   llvm::DenseMap<uint32_t, Truth> Variables;
   uint64_t Steps = 0;
   unsigned Depth = 0;
+  bool UsesLoopBounds = false;
 };
 
 /// Passes to \p Visit the unknowns that the value of \p Id is computed from,

@@ -2,6 +2,7 @@
 
 #include "Values/Merger.h"
 #include "Values/Evaluator.h"
+#include "Values/LoopBounds.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -70,6 +71,7 @@ private:
   TermId choose(TermId Ours, TermId Theirs);
   Value join(std::optional<Value> A, Value B);
   bool isPositive(const State &S, TermId Id) const;
+  TermId ceilingAfter(TermId Head, TermId Next) const;
   std::optional<Cell> join(const Extent &Piece, const Cell *X, const Cell *Y);
   std::optional<Cell> joinOneSided(const Extent &Piece, const Cell *X,
                                    const Cell *Y);
@@ -119,6 +121,21 @@ bool Merger::Join::isPositive(const State &S, TermId Id) const {
   return Run.range(Id, true, &S.Known).Min >= 1;
 }
 
+/// A variable's first value is taken to be its largest, until a trip shows
+/// otherwise. The last round of widening checks every trip.
+TermId Merger::Join::ceilingAfter(TermId Head, TermId Next) const {
+  ScalarType Type = Terms[Head].Type;
+  if (Type.IsFloat || Type.IsPointer || Terms.isConstant(Head))
+    return NoIndex;
+  if (Head < *FirstLoopTerm)
+    return Head;
+  TermId Ceiling = Terms.ceilingOf(Head);
+  return Ceiling != NoIndex && (neverRises(Terms, Other.Known, Head, Next) ||
+                                neverRises(Terms, Other.Known, Ceiling, Next))
+             ? Ceiling
+             : NoIndex;
+}
+
 /// \p A is empty if the variable is uninitialized on that path.
 Value Merger::Join::join(std::optional<Value> A, Value B) {
   if (A && A->Id == B.Id)
@@ -166,10 +183,14 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
       Terms.is(First, Leaf::Kind::Lost) && Terms.leaf(First).IsPositive;
   bool IsCovered = Ours[0].contains(Bounds[0]) && Ours[1].contains(Bounds[1]) &&
                    (StaysPositive || !WasPositive);
-  if (A && IsCovered &&
-      (Ours[0].isExact() || (First >= *FirstLoopTerm &&
-                             M.Widened.contains(First) && Sources == Before)))
+  TermId Ceiling = A ? ceilingAfter(First, B.Id) : NoIndex;
+  if (A && IsCovered && Ours[0].isExact())
     return *A;
+  if (A && IsCovered && First >= *FirstLoopTerm && M.Widened.contains(First) &&
+      Sources == Before) {
+    Terms.setCeiling(First, Ceiling);
+    return *A;
+  }
   Range All = Range::of(Type);
   for (bool AsSize : {false, true}) {
     Range &R = Bounds[AsSize];
@@ -189,6 +210,8 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
                     Bounds[0], Bounds[1]);
   if (StaysPositive && Terms.is(Id, Leaf::Kind::Lost))
     Terms.markPositive(Id);
+  if (Ceiling != NoIndex && Terms.is(Id, Leaf::Kind::Lost))
+    Terms.setCeiling(Id, Ceiling);
   M.Widened.insert(Id);
   return {Id, OriginOfLarger()};
 }

@@ -92,15 +92,18 @@ std::string Speller::spellChoice(TermId Id, Slack Allowed, Precedence Needed) {
     return spell(Arms[0], Allowed, Needed);
   if (NameOf)
     return call("either", Arms, Allowed);
-  Result.IsExact = false;
-  if (Allowed == Slack::None)
-    return fail();
   // Two paths may each have read an input into the same variable.
   std::vector<std::string> Spellings;
   for (TermId Arm : Arms)
     if (std::string One = spell(Arm, Allowed, Additive);
         !is_contained(Spellings, One))
       Spellings.push_back(std::move(One));
+  bool IsOneVariable = Spellings.size() == 1 && all_of(Arms, [&](TermId Arm) {
+                         return Terms.isInput(Terms.withoutCasts(Arm));
+                       });
+  Result.IsExact &= IsOneVariable;
+  if (Allowed == Slack::None && !IsOneVariable)
+    return fail();
   std::string Text = Spellings[0];
   if (Spellings.size() == 1 && Needed > Additive &&
       StringRef(Text).contains(' '))

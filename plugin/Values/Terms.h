@@ -143,6 +143,7 @@ public:
 
   // New unknowns, which note the latest place.
   void setPlace(uint32_t Place) { Here = Place; }
+  uint32_t place() const { return Here; }
   TermId lost(ScalarType Type, Loss Cause, uint8_t Sources = FromLoss);
   TermId input(ScalarType Type, llvm::StringRef Name,
                uint8_t Sources = FromInput);
@@ -169,6 +170,10 @@ public:
   void markPositive(TermId Id) {
     Leaves[Terms[Id].Immediate].IsPositive = true;
   }
+  /// Notes that what a loop leaves in \p Id is at most the larger of \p First
+  /// and 1. NoIndex takes that back.
+  void setCeiling(TermId Id, TermId First) { Ceilings[Id] = First; }
+  TermId ceilingOf(TermId Id) const { return Ceilings.lookup_or(Id, NoIndex); }
   void markPrivate(TermId Id) { Leaves[Terms[Id].Immediate].IsPrivate = true; }
   /// Whatever is read from these bytes of an input, or through them, will be.
   void markPrivateBytes(TermId Address, int64_t Size);
@@ -265,6 +270,7 @@ private:
       DerivedInputs;
   llvm::DenseMap<TermId, llvm::SmallVector<Extent, 1>> Subjects;
   llvm::DenseMap<TermId, llvm::SmallVector<Extent, 2>> PrivateBytes;
+  llvm::DenseMap<TermId, TermId> Ceilings;
   uint32_t Here = NoIndex;
 };
 
