@@ -35,7 +35,8 @@ def claims_of_call(entry, call, launches):
     # An entry for unseen callers is about the function's parameters, and not about main's.
     if entry.limits and len(launches[0].places) == len(entry.places):
         if all(limit.holds(*call.arguments) for limit in entry.limits):
-            yield "inside_limits", all_valid
+            # A launch that the entry does not name may belong to another merged entry.
+            yield "inside_limits", all(one.is_valid for one in launches if entry.covers(one))
         elif entry.is_exact and is_complete:
             yield "outside_limits", not all_valid
 

@@ -91,6 +91,9 @@ class Condition:
         # A generated main passes argv[2] to argv[5] as the parameters.
         for position, name in enumerate(INPUTS, 2):
             plain = re.sub(rf"ato[il]\(argv\[{position}\]\)|argv\[{position}\]", name, plain)
+        # Python would round otherwise than a float does.
+        if re.search(r"\b(double|float)\(", plain):
+            raise NotOverParameters
         translation = Translation(plain)
         self.text, self.names = text, sorted(translation.names)
         function = f"lambda {', '.join(INPUTS)}: bool({translation.python})"

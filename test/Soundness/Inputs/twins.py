@@ -4,11 +4,6 @@
 IMPLIED_BY = {"fits": {"fits", "unreachable"}, "unreachable": {"unreachable"}}
 
 
-def share_callers(a, b):
-    depth = min(len(a.places), len(b.places))
-    return a.places[:depth] == b.places[:depth]
-
-
 def is_undefined(entry):
     """After 256 / 0 the original has no size to judge, while the twin assumes another divisor."""
     return any("division by zero" in lost["why"] for lost in entry.fields.get("lost", []))
@@ -22,8 +17,8 @@ def is_implied(twin, originals):
     originals = [entry for entry in originals if entry.may_launch(twin.kernel)]
     same = [entry for entry in originals if entry.places == twin.places]
     if twin.verdict == "fails":
-        related = same or [e for e in originals if e.is_merged or share_callers(e, twin)]
-        return any(entry.verdict == "fails" or is_undefined(entry) for entry in related)
+        # If a line fails for two callers, the twin need not know which of them runs.
+        return any(entry.verdict == "fails" or is_undefined(entry) for entry in originals)
     # A context that the original does not list may be one that it never reaches.
     same = [e for e in same if e.kernel == twin.kernel or twin.verdict == "unreachable"]
     return all(implies(entry, twin.verdict) for entry in same)
