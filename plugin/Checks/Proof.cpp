@@ -24,7 +24,7 @@ public:
 private:
   std::optional<Proof> findValidator(const Launch &L, bool InLibraries) const;
   std::optional<Proof> findPossibleFallback(const Launch &L,
-                                            const Configuration &Refused) const;
+                                            const Configuration &Refused);
   Proof search(const Launch &L, bool HingesOnThisGpu, bool TrustsLibraries);
   WitnessResult searchWithinBudget(const Launch &L, WitnessQuery Query);
   bool startsAtMain(const Launch &L) const {
@@ -136,8 +136,7 @@ std::optional<Proof> Prover::findValidator(const Launch &L,
 }
 
 std::optional<Proof>
-Prover::findPossibleFallback(const Launch &L,
-                             const Configuration &Refused) const {
+Prover::findPossibleFallback(const Launch &L, const Configuration &Refused) {
   bool IsStartup =
       C.Source.Functions[L.EntryPoint].CalledBy == Function::Callers::Startup;
   for (TermId Status : Statuses.withLaterOnes(Refused.Status)) {
@@ -150,12 +149,12 @@ Prover::findPossibleFallback(const Launch &L,
         (IsStartup && Statuses.goesOnAfter(Status)))
       return doubted(L, "the program saves whether the launch failed, and may "
                         "fall back later");
-    if (const OtherWork *Work = Statuses.findWorkAfter(Status)) {
+    if (const HostWork *Work = Statuses.findWorkAfter(Status)) {
       Proof Found = doubted(L,
                             "this runs only if the launch fails, and may do "
                             "its work another way",
                             Work->Place);
-      Found.AwaitsLink = C.LinkFollows && Work->IsUndefined;
+      Found.AwaitsLink = C.LinkFollows && Work->Is == HostWork::Kind::Undefined;
       return Found;
     }
   }

@@ -10,13 +10,38 @@ using namespace occupancy;
 /// The cudaError_t values with which a launch is refused.
 constexpr int32_t LaunchErrors[] = {1, 9, 98, 209, 701, 720, 912};
 constexpr Range AnyError{1, 999};
+/// A long loop does its work many times.
+constexpr size_t MaxTimesCompared = 8;
+
+/// When \p Work is done: one formula for each time that a run does it. Paths
+/// that exclude each other are one time, so after `if (status) ok = false;`,
+/// what follows is not done because of the status.
+static SmallVector<Formula, 2> timesOf(const HostWork &Work,
+                                       FormulaPool &Formulas) {
+  SmallVector<Formula, 2> Times;
+  for (Formula Runs : Work.Runs) {
+    auto Recent = MutableArrayRef(Times).take_back(MaxTimesCompared);
+    auto *Same = find_if(Recent, [&](Formula Others) {
+      return Formulas.both(Others, Runs) == Never;
+    });
+    if (Same == Recent.end())
+      Times.push_back(Runs);
+    else
+      *Same = Formulas.either(*Same, Runs);
+  }
+  return Times;
+}
 
 StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
     : Paths(Paths), Launches(Launches),
+      Works(Paths.HostWorks[Launches.front()->Root]),
       Finishes(Paths.Finishes.lookup(Launches.front()->Root)),
       Succeeds(Paths.Formulas.either(
           Finishes, Paths.Exits.lookup(Launches.front()->Root))) {
-  SmallVector<Formula> Goals(Paths.SkippedCalls.lookup(Launches.front()->Root));
+  SmallVector<Formula> Goals;
+  for (const HostWork &Work : Works)
+    if (Work.Is == HostWork::Kind::StandIn)
+      append_range(Goals, timesOf(Work, Paths.Formulas));
   // A dump of the buffers before `exit(1)` or `return 1` is no fallback.
   if (Succeeds != Never)
     erase_if(Goals, [&](Formula F) {
@@ -43,7 +68,8 @@ StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
   findEnabling(Finishes, IsExpected);
 }
 
-void StatusUses::findEnabling(ArrayRef<Formula> Goals, DenseSet<TermId> &Into) {
+void StatusUses::findEnabling(ArrayRef<Formula> Goals,
+                              DenseSet<TermId> &Into) const {
   const TermPool &Terms = Paths.Terms;
   Evaluator AllPass(Terms, Paths.Formulas);
   AllPass.setDefault([&](TermId Id, Range Declared) {
@@ -91,7 +117,7 @@ bool StatusUses::isHandled(TermId Status) const {
 
 bool StatusUses::goesOnAfter(TermId Status) const {
   return Paths.TestedStatuses.contains(Status) &&
-         canHold(Finishes, Status, AnyError);
+         canHold(Succeeds, Status, AnyError);
 }
 
 bool StatusUses::triesAgain(const Launch &Of, Formula Refused,
@@ -109,17 +135,23 @@ bool StatusUses::triesAgain(const Launch &Of, Formula Refused,
   });
 }
 
-const OtherWork *StatusUses::findWorkAfter(TermId Status) const {
-  auto Noted = Paths.OtherWorks.find(Launches.front()->Root);
-  if (Noted == Paths.OtherWorks.end() || !goesOnAfter(Status))
+const HostWork *StatusUses::findWorkAfter(TermId Status) {
+  if (!goesOnAfter(Status))
     return nullptr;
-  Evaluator Passing(Paths.Terms, Paths.Formulas);
-  Passing.assume(Status, Range::exactly(0));
-  for (const OtherWork &Work : Noted->second)
-    if (Passing.holds(Work.Runs) == Truth::False &&
-        canHold(Paths.Formulas.both(Work.Runs, Finishes), Status, AnyError))
-      return &Work;
-  return nullptr;
+  if (!std::exchange(HasSearchedWork, true)) {
+    DenseSet<Formula> Seen;
+    for (const HostWork &Work : Works)
+      for (Formula Runs : timesOf(Work, Paths.Formulas)) {
+        if (!Seen.insert(Runs).second)
+          continue;
+        DenseSet<TermId> Causes;
+        findEnabling(Runs, Causes);
+        for (TermId Cause : Causes)
+          if (canHold(Paths.Formulas.both(Runs, Succeeds), Cause, AnyError))
+            WorkAfter.try_emplace(Cause, &Work);
+      }
+  }
+  return WorkAfter.lookup(Status);
 }
 
 /// Such as a bit-field, or what a container answers. What cudaMemcpy() fetches

@@ -36,7 +36,7 @@ public:
   bool triesAgain(const Launch &Of, Formula Refused, TermId Status) const;
   /// What runs only after an error in \p Status and may make up for it, if
   /// anything does.
-  const OtherWork *findWorkAfter(TermId Status) const;
+  const HostWork *findWorkAfter(TermId Status);
   /// Whether the runs \p Refused may note an error in \p Status where the
   /// analysis does not see it, and choose a launch by that:
   ///
@@ -47,13 +47,16 @@ public:
 private:
   /// Adds to \p Into each status whose failure can make one of \p Goals hold.
   void findEnabling(llvm::ArrayRef<Formula> Goals,
-                    llvm::DenseSet<TermId> &Into);
+                    llvm::DenseSet<TermId> &Into) const;
   bool canHold(Formula F, TermId Status, Range Error) const;
 
   Trace &Paths;
   llvm::ArrayRef<const Launch *> Launches;
+  llvm::ArrayRef<HostWork> Works;
   Formula Finishes, Succeeds;
   llvm::DenseSet<TermId> ChoosesLaunch, IsExpected;
+  llvm::DenseMap<TermId, const HostWork *> WorkAfter;
+  bool HasSearchedWork = false;
 };
 
 } // namespace occupancy

@@ -320,6 +320,8 @@ struct Function {
   bool NeverReturns = false;
   /// As setjmp() does.
   bool ReturnsTwice = false;
+  /// It is library code for messages, clocks or locks.
+  bool IsHousekeeping = false;
   /// Code that the program leaves out calls it, or takes its address.
   bool HasUnlistedCaller = false;
   /// The real compiler may have read other code here, so nothing that the
@@ -342,6 +344,7 @@ struct Function {
     Field("may_throw", F.MayThrow);
     Field("never_returns", F.NeverReturns);
     Field("returns_twice", F.ReturnsTwice);
+    Field("housekeeping", F.IsHousekeeping);
     Field("unlisted_caller", F.HasUnlistedCaller);
     Field("doubtful", F.IsDoubtful);
   }

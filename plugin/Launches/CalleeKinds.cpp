@@ -3,6 +3,7 @@
 #include "Launches/CalleeKinds.h"
 #include "Launches/CudaCalls.h"
 #include "Launches/PyTorch.h"
+#include "Library/CallNames.h"
 #include "Library/Models.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
@@ -193,6 +194,13 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
            isTensorUpkeep(Callee) ||
            (Callee.hasBody() && outermostNamespace(Callee) == "thrust"))
     Out.CallEffects = Function::Effects::Library;
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  Out.IsHousekeeping =
+      Out.CallEffects != Function::Effects::Arbitrary &&
+      (Callee.isNoReturn() || isTensorUpkeep(Callee) ||
+       onlyManagesContainer(Callee) ||
+       isHousekeeping(Method ? Method->getParent()->getName() : "",
+                      Callee.getNameAsString()));
 
   // How many devices there are, and which is current, is no property of one.
   static const llvm::Regex DeviceQuery(

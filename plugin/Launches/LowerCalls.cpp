@@ -110,7 +110,8 @@ FunctionLowering::lowerKnownCall(const CallExpr &E,
       return std::nullopt;
     Instruction Write{.Op = IsCopy ? Opcode::CopyBytes : Opcode::ZeroBytes,
                       .Operands = {value(E.getArg(0))},
-                      .Bytes = int64_t(Bytes.Val.getInt().getZExtValue())};
+                      .Bytes = int64_t(Bytes.Val.getInt().getZExtValue()),
+                      .Place = Builder.Places.ownPlace(E.getBeginLoc())};
     if (IsCopy)
       Write.Operands.push_back(value(E.getArg(1)));
     emitEffect(std::move(Write));

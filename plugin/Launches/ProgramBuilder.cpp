@@ -4,6 +4,7 @@
 #include "Ir/Verifier.h"
 #include "Launches/CalleeKinds.h"
 #include "Launches/FunctionLowering.h"
+#include "Library/CallNames.h"
 #include "Library/Models.h"
 #include "clang/AST/Attr.h"
 #include "clang/Basic/SourceManager.h"
@@ -159,7 +160,7 @@ uint32_t ProgramBuilder::guardOf(const VarDecl &D) {
 uint32_t ProgramBuilder::longText() {
   auto [Entry, IsNew] = Globals.try_emplace(nullptr, Out.Globals.size());
   if (IsNew)
-    Out.Globals.push_back({.Name = "a long string"});
+    Out.Globals.push_back({.Name = LongTextName.str()});
   return Entry->second;
 }
 

@@ -45,12 +45,27 @@ bool occupancy::soundsLikeCleanUp(StringRef Name) {
                     "release", "reset", "shutdown", "teardown", "unlock"});
 }
 
-bool occupancy::delegatesWork(StringRef Name) {
-  static const Regex Delegates(
-      "^(j?thread|async|pthread_create|system|popen|posix_spawnp?)$|"
-      "^(cblas_|LAPACKE_|fftwf?_execute|cufftExec|curandGenerate|nppi|npps)|"
-      "^(cudnn|cusolver|cusparse)");
-  return Delegates.match(Name) && !Name.contains("Get");
+bool occupancy::isHousekeeping(StringRef Class, StringRef Name) {
+  static const Regex Classes(
+      "^(basic_(o|of|ostring|string)stream|basic_ios|ios_base|basic_string|"
+      "basic_string_view|source_location|allocator|duration|time_point)$|"
+      "(error|exception|_clock|mutex|_lock|lock_guard|_argument|_of_range)|"
+      "^(bad_|_*atomic)");
+  static const Regex Functions(
+      "^(f?put[cs]|putchar|f?flush|endl|perror|syslog|v?(err|warn)x?|fopen|"
+      "fclose|getchar|strlen|strerror.*|to_string|set(w|precision|fill)|"
+      "operator[-+]|backtrace.*|getpid|gethostname|current_exception|"
+      "(c|local|gm|strf)?time(_r)?|clock.*|gettimeofday|duration_cast|"
+      "(u|nano)?sleep.*|pthread_mutex.*|omp_get.*|MPI_(Barrier|Comm_.*)|"
+      "cudaGetError.*|operator new.*|__builtin_(c23_)?va_.*)$");
+  return Class.empty() ? Functions.match(Name)
+                       : Classes.match(Class) && !Name.contains("find");
+}
+
+bool occupancy::computesOnDevice(StringRef Name) {
+  static const Regex Computes(
+      "^(cufftExec|curandGenerate|nppi|npps|cudnn|cusolver|cusparse)");
+  return Computes.match(Name) && !Name.contains("Get");
 }
 
 bool occupancy::isArrayAlgorithm(StringRef Name) {

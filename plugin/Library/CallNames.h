@@ -7,6 +7,9 @@
 
 namespace occupancy {
 
+/// The name of the global that stands for every long string literal.
+constexpr llvm::StringLiteral LongTextName = "a long string";
+
 /// Whether \p Name ends the program with its argument as the status.
 bool isExit(llvm::StringRef Name);
 
@@ -21,9 +24,12 @@ bool soundsLikeReport(llvm::StringRef Name);
 /// Whether \p Name is like `freeBuffers` or `~Solver`.
 bool soundsLikeCleanUp(llvm::StringRef Name);
 
-/// Whether the library function \p Name hands work to a thread, another program
-/// or a numerical library.
-bool delegatesWork(llvm::StringRef Name);
+/// Whether the library function \p Name, of \p Class unless that is empty,
+/// serves messages, exceptions, clocks or locks.
+bool isHousekeeping(llvm::StringRef Class, llvm::StringRef Name);
+
+/// Whether the CUDA function \p Name runs a numerical library's kernels.
+bool computesOnDevice(llvm::StringRef Name);
 
 /// Whether the library function \p Name does work that a kernel might.
 bool isArrayAlgorithm(llvm::StringRef Name);

@@ -146,6 +146,8 @@ bool occupancy::isFollowedFromSource(StringRef Name) {
       "unique_ptr|make_unique|uniq_ptr_.*|normal_iterator|accumulate|"
       "multiplies|plus|allocator_traits|new_allocator|Construct|construct_at|"
       "bit_(ceil|floor|width)|has_single_bit|count[lr]_zero|lg|"
+      "(find|count)(_if(_not)?)?|(any|all|none)_of|pred_iter|negate|"
+      "Iter_(pred|negate)|[Ii]ter_equals_val|iterator_category|"
       "numeric_limits|once_flag|function|Function_.*|Any_data)$");
   return Plain.match(Name);
 }

@@ -2,21 +2,41 @@
 
 #include "Values/IndexedProgram.h"
 #include "Library/CallNames.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace occupancy;
 
-static bool callsExitWithZero(const Program &Code, const Block &B) {
-  auto IsZero = [&](Register Status) {
-    return any_of(B.Instructions, [&](const Instruction &I) {
-      return I.Result == Status && I.Op == Opcode::Constant && I.Number == 0;
-    });
-  };
+/// Whether \p F may compute 0 into \p Status, as in `exit(solve() ? 1 : 0)`.
+/// In `exit(status)`, an error code or a parameter is taken to be a failure.
+static bool mayComputeZero(const Program &Code, const Function &F,
+                           Register Status) {
+  SmallSetVector<Register, 4> Sources;
+  Sources.insert(Status);
+  for (size_t Next = 0; Next != Sources.size(); ++Next)
+    for (const Block &B : F.Blocks)
+      for (const Instruction &I : B.Instructions) {
+        if (I.Result != Sources[Next])
+          continue;
+        if (I.Op == Opcode::Copy || I.Op == Opcode::Cast)
+          Sources.insert(I.Operands[0]);
+        else if (I.Op == Opcode::Constant ? I.Number == 0
+                 : I.Op == Opcode::Call
+                     ? !Code.Functions[I.Target].ReturnsStatus
+                     : I.Op == Opcode::Equal || I.Op == Opcode::Less ||
+                           I.Op == Opcode::CallIndirect)
+          return true;
+      }
+  return false;
+}
+
+static bool callsExitWithZero(const Program &Code, const Function &F,
+                              const Block &B) {
   return B.Terminator == Block::Exit::Abort &&
          any_of(B.Instructions, [&](const Instruction &I) {
-           return I.Op == Opcode::Call &&
+           return I.Op == Opcode::Call && I.Operands.size() == 1 &&
                   isExit(Code.Functions[I.Target].Name) &&
-                  any_of(I.Operands, IsZero);
+                  mayComputeZero(Code, F, I.Operands[0]);
          });
 }
 
@@ -29,21 +49,49 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     SoundsFatal.push_back(F.Blocks.empty() &&
                           F.CallEffects <= Function::Effects::Library &&
                           soundsFatal(F.Name));
-    if (any_of(F.Blocks,
-               [&](const Block &B) { return callsExitWithZero(Code, B); }))
+    if (any_of(F.Blocks, [&, &F = F](const Block &B) {
+          return callsExitWithZero(Code, F, B);
+        }))
       Exiting.push_back(Index);
   }
   MayExitWithSuccess = Graph.withCallers(Exiting);
 }
 
-bool IndexedProgram::soundsLikeWork(uint32_t FunctionIndex) {
-  auto [Entry, IsNew] = SoundsLikeWork.try_emplace(FunctionIndex);
-  if (!IsNew)
-    return Entry->second;
-  const Function &F = Code.Functions[FunctionIndex];
-  bool IsInLibrary =
-      F.Blocks.empty() && F.CallEffects != Function::Effects::Arbitrary;
-  return Entry->second = (IsInLibrary ? delegatesWork(F.Name)
-                                      : !soundsLikeReport(F.Name)) &&
-                         !soundsLikeCleanUp(F.Name);
+bool IndexedProgram::mayEndWithSuccess(const Function &F,
+                                       const Block &B) const {
+  return callsExitWithZero(Code, F, B) ||
+         any_of(B.Instructions, [&](const Instruction &I) {
+           return I.Op == Opcode::Call &&
+                  (MayExitWithSuccess[I.Target] ||
+                   replacesProgram(Code.Functions[I.Target].Name));
+         });
+}
+
+/// After a refused launch, a program may do the work with these, fetch the data
+/// to do it on the host, or start again in another mode.
+static bool canStandInForLaunch(const Function &F) {
+  if (is_contained({"memset", "memcpy", "memmove"}, F.Name))
+    return true;
+  if (F.CallEffects == Function::Effects::Library)
+    return replacesProgram(F.Name) || isArrayAlgorithm(F.Name);
+  return F.CallEffects >= Function::Effects::Cuda && worksOnDeviceArray(F.Name);
+}
+
+static std::optional<HostWork::Kind> findWorkOf(const Function &F) {
+  if (canStandInForLaunch(F))
+    return HostWork::Kind::StandIn;
+  if (F.IsHousekeeping || soundsLikeReport(F.Name) ||
+      soundsLikeCleanUp(F.Name) ||
+      (F.CallEffects >= Function::Effects::Cuda && !computesOnDevice(F.Name)))
+    return std::nullopt;
+  return F.Blocks.empty() && F.CallEffects == Function::Effects::Arbitrary
+             ? HostWork::Kind::Undefined
+             : HostWork::Kind::Possible;
+}
+
+std::optional<HostWork::Kind> IndexedProgram::workOf(uint32_t FunctionIndex) {
+  auto [Entry, IsNew] = KindsOfWork.try_emplace(FunctionIndex);
+  if (IsNew)
+    Entry->second = findWorkOf(Code.Functions[FunctionIndex]);
+  return Entry->second;
 }

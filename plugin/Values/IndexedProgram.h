@@ -11,6 +11,7 @@
 #include "Ir/OutsideUses.h"
 #include "Library/Models.h"
 #include "Values/Schedule.h"
+#include "Values/Walk.h"
 #include "llvm/ADT/SmallSet.h"
 #include <map>
 
@@ -22,12 +23,14 @@ public:
 
   const Schedule &scheduleOf(uint32_t FunctionIndex) {
     return Schedules
-        .try_emplace(FunctionIndex, Code.Functions[FunctionIndex], Graph)
+        .try_emplace(FunctionIndex, Code.Functions[FunctionIndex], *this)
         .first->second;
   }
-  /// Whether the name of a function that is not followed allows that it does
-  /// more than report or clean up.
-  bool soundsLikeWork(uint32_t FunctionIndex);
+  /// What a call of a function that is not followed may do for a refused
+  /// launch; nothing if it only reports or cleans up.
+  std::optional<HostWork::Kind> workOf(uint32_t FunctionIndex);
+  /// Whether \p B ends the program, and not with a failure.
+  bool mayEndWithSuccess(const Function &F, const Block &B) const;
   bool mayChange(HiddenState Which) const {
     return ChangedStates.contains(Which);
   }
@@ -43,7 +46,7 @@ public:
 
 private:
   std::map<uint32_t, Schedule> Schedules;
-  llvm::DenseMap<uint32_t, bool> SoundsLikeWork;
+  llvm::DenseMap<uint32_t, std::optional<HostWork::Kind>> KindsOfWork;
   llvm::SmallSet<HiddenState, 4> ChangedStates;
 };
 

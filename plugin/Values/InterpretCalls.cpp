@@ -26,13 +26,15 @@ Interpreter::Flow Interpreter::runFunction(uint32_t Index,
   uint32_t CallPlace = Out.Contexts[ContextIndex].Place;
   bool HasComment =
       CallPlace != NoIndex && P.Places[CallPlace].Suppression != NoIndex;
-  Stack.push_back({F, Order, ContextIndex, nextFirstRegister(), IsCaught,
-                   F.IsDoubtful || (Caller && Caller->IsDoubtful),
-                   HasComment ? ContextIndex
-                   : Caller   ? Caller->Commented
-                              : NoIndex,
-                   TermId(Terms.size()),
-                   Paths.empty() ? Never : Paths[0].Conditions});
+  Stack.push_back(
+      {F, Order, ContextIndex, nextFirstRegister(), IsCaught,
+       F.IsDoubtful || (Caller && Caller->IsDoubtful),
+       !Graph.handlesKernels(Index) &&
+           ((Caller && Caller->OnlyReports) || !Indexed.workOf(Index)),
+       HasComment ? ContextIndex
+       : Caller   ? Caller->Commented
+                  : NoIndex,
+       TermId(Terms.size()), Paths.empty() ? Never : Paths[0].Conditions});
   size_t OuterTests = InputTests.size();
   Flow Running, Finished;
   for (State &S : Paths)
@@ -261,7 +263,8 @@ States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
   for (const State &S : Paths)
     Made.push_back(S.Conditions);
   auto NoteUnseenLaunch = [&] {
-    append_range(Out.SkippedCalls[Out.rootOf(contextIndex())], Made);
+    for (Formula Runs : Made)
+      noteWork(HostWork::Kind::StandIn, &I, Runs);
   };
   if (CanFollow && !IsHelper) {
     size_t Checkpoint = World.checkpoint();

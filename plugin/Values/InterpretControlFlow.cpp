@@ -102,7 +102,10 @@ void Interpreter::branch(Flow &Paths, const Block &B, State S,
       return Terms.is(Id, Leaf::Kind::Status) ? Range::exactly(0) : Declared;
     });
     Range Outcome = AllPass.range(Test);
-    if (Outcome.isExact() && onlyStops(B.Successors[!Outcome.is(0)])) {
+    uint32_t OnError = B.Successors[!Outcome.is(0)];
+    const Schedule &Order = Stack.back().Order;
+    if (Outcome.isExact() && onlyStops(OnError) &&
+        !Order.Steps[Order.StepOf[OnError]].MaySucceed) {
       if (S.Known.narrow(Terms, Test, Outcome))
         send(Paths, B.Successors[Outcome.is(0)], std::move(S));
       return;
@@ -143,6 +146,8 @@ void Interpreter::runBlock(Flow &Paths, uint32_t Step, States Arriving) {
   scope_exit LeaveArm(
       [this, Outer = ArmTests.size()] { ArmTests.truncate(Outer); });
   noteArmTests(Step);
+  SaveAndRestore InArm(IsInArm,
+                       IsInArm || Top.Order.Steps[Step].ArmsPartAt != NoIndex);
   for (auto [At, I] : enumerate(B.Instructions)) {
     Work.spend(Arriving.size());
     if (Arriving.empty() || Work.isSpent())

@@ -32,7 +32,8 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   assert(Stack.empty() && "an entry point has no caller");
   Repeats.clear();
   Signatures.clear();
-  CleanUps.clear();
+  NotedWork.clear();
+  Out.HostWorks.erase(ContextIndex);
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
   State Start;
@@ -66,7 +67,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
       forEachLeaf(Terms, Returned->Id,
                   [&](TermId Id) { Out.ReturnedStatuses.insert(Id); });
     for (const Cell &C : S.Bytes.cells())
-      if (!IsMain && Terms[C.Held.Id].Type == BoolType)
+      if (hasLaterReaders() && Terms[C.Held.Id].Type == BoolType)
         keepStatuses(C.Held.Id);
     std::optional<State> Succeeding =
         IsMain && Returned ? split(S, Returned->Id).second : S;

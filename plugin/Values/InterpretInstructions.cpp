@@ -11,8 +11,6 @@ constexpr unsigned MaxTermWeight = 40;
 constexpr Wide MaxClampKeptApart = 1024;
 /// A table that is no longer is read once for each index.
 constexpr int64_t MaxTableEntries = 32;
-/// Fewer bytes are a struct, and not a kernel's output.
-constexpr int64_t LeastArrayBytes = 1024;
 
 Value Interpreter::read(State &S, Register R) {
   uint32_t Key = Stack.back().FirstRegister + R;
@@ -73,13 +71,6 @@ TermId Interpreter::arithmetic(const Instruction &I, State &S, States &Forks,
 
   if (Compares)
     noteComparison(S, A, B);
-  // A loop that computes with an array's elements, such as a sum, may do on the
-  // host what the GPU refused.
-  if (IsInLoop && (Terms.withoutCasts(A) == LastElement ||
-                   Terms.withoutCasts(B) == LastElement))
-    noteStandIn(I, S);
-  if (IsInLoop && I.Type.IsFloat)
-    noteOtherWork({LoopEntered, I.Place});
 
   // Clamping to a possible block size makes that size a path of its own, on
   // which it stays exact in what is computed from it.
@@ -152,11 +143,6 @@ TermId Interpreter::element(const Instruction &I, State &S, States &Forks) {
 void Interpreter::execute(const Instruction &I, State &S, States &Forks,
                           SharedCondition &Shared) {
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
-  // memset() and memcpy() may do on the host what the GPU refused.
-  auto NoteIfArray = [&] {
-    if (!Terms.isKnownAddress(Operand(0)) && I.Bytes >= LeastArrayBytes)
-      noteStandIn(I, S);
-  };
   auto Define = [&](TermId Id) { define(S, I, {Id}); };
   auto Local = [&] {
     return Terms.object(Opcode::LocalAddress, I.Target, Stack.size());
@@ -227,8 +213,8 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
                     Terms[Terms.pointer(Operand(0)).Bounds.Base].Op ==
                         Opcode::GlobalAddress;
     Terms.nameLoaded(Loaded.Id, nameOf(I.Name), IsGlobal);
-    if (Terms[Operand(0)].Op == Opcode::Element && I.Type.Bits > 8 &&
-        !I.Type.IsPointer && !Terms.isConstant(Loaded.Id))
+    if (Terms[Operand(0)].Op == Opcode::Element && !I.Type.IsPointer &&
+        !Terms.isConstant(Loaded.Id))
       LastElement = Terms.withoutCasts(Loaded.Id);
     return define(S, I, Loaded);
   }
@@ -237,23 +223,15 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
     V.Origin = V.Origin == NoIndex ? I.Place : V.Origin;
     if (Terms.is(Terms.pointer(Operand(0)).Bounds.Base, Leaf::Kind::Lost))
       keepStatuses(V.Id);
-    // A loop that fills an array may do on the host what the GPU refused.
-    if (IsInLoop && I.Type.Bits > 8 && !I.Type.IsPointer &&
-        Terms[Operand(0)].Op == Opcode::Element)
-      noteStandIn(I, S);
-    if (IsInLoop && !I.Type.IsPointer && !Terms.isKnownAddress(Operand(0)))
-      noteOtherWork({LoopEntered, I.Place});
     return Heap.store(S, Operand(0), I.Type, V);
   }
   case Opcode::CopyBytes:
   case Opcode::MoveObject:
-    NoteIfArray();
     Heap.copy(S, Operand(0), Operand(1), I.Bytes, I.Place);
     if (I.Op == Opcode::MoveObject)
       Heap.relocate(S, Operand(0), Operand(1), I.Bytes);
     return;
   case Opcode::ZeroBytes:
-    NoteIfArray();
     return Heap.zero(S, Operand(0), I.Bytes);
   case Opcode::Clobber: {
     uint8_t Sources = Indexed.mayChange(HiddenState::ReadPosition)
@@ -288,8 +266,10 @@ void Interpreter::execute(const Instruction &I, States &Paths) {
       if (World.execute(I, S, Forks))
         Paths.push_back(std::move(S));
   } else {
-    for (State &S : Paths)
+    for (State &S : Paths) {
+      noteIfWork(I, S);
       execute(I, S, Forks, Shared);
+    }
   }
   append_range(Paths, make_range(std::make_move_iterator(Forks.begin()),
                                  std::make_move_iterator(Forks.end())));

@@ -135,12 +135,10 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   auto Entering = Paths.Pending.extract(Head);
   if (!Entering)
     return;
+  noteLoop(Head, Entering.mapped());
   // Exact first trips would multiply the cost at each level of nesting.
   bool WidensAtOnce = Work.isHurried() && IsInLoop;
   SaveAndRestore Inside(IsInLoop, true);
-  SaveAndRestore Entered(LoopEntered, Never);
-  for (const State &Entry : Entering.mapped())
-    LoopEntered = Out.Formulas.either(LoopEntered, Entry.Conditions);
   if (Work.isHurried() && unrollIfShort(Paths, Head, Entering.mapped()))
     return;
   if (WidensAtOnce)

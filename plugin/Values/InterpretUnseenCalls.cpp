@@ -150,12 +150,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
   bool MayEnd = IsSkipped ? Indexed.MayExitWithSuccess[Index]
                           : I.Result == NoIndex && Index != NoIndex &&
                                 Indexed.SoundsFatal[Index];
-  bool StandsIn = canStandInForLaunch(Callee);
   for (State &S : Paths) {
-    if (StandsIn)
-      noteStandIn(I, S);
-    else if (isOtherWork(I, Index, S))
-      noteOtherWork({S.Conditions, I.Place, IsArbitrary && !IsSkipped});
+    noteIfWork(I, Index, S);
     noteExit(I, Callee.Name, S);
     std::optional<TermId> Answer =
         IsSkipped ? std::nullopt : askInput(I, Callee, S);

@@ -78,6 +78,8 @@ public:
 private:
   /// A constant up to this is an axis, a flag or an enumerator, and not a size.
   static constexpr Wide LargestSelector = 8;
+  /// How much of an object is looked at when a call is given its address.
+  static constexpr size_t MaxCellsShown = 16;
 
   /// Paths on their way through a function, or through one trip of a loop.
   struct Flow {
@@ -94,6 +96,8 @@ private:
     /// Some caller is in a try block.
     bool IsCaught;
     bool IsDoubtful;
+    /// It or a caller has a name such as `log_error` or `~Buffer`.
+    bool OnlyReports;
     /// The innermost context whose call has an `occupancy-guard:` comment.
     uint32_t Commented;
     TermId FirstNewTerm;
@@ -218,29 +222,34 @@ private:
   bool asksForTooMuch(const Instruction &I, State &S);
   void storeAllocation(const Instruction &I, Loss Cause, State &S);
 
-  // InterpretSafeguards.cpp
-  static bool canStandInForLaunch(const Function &Callee);
+  // InterpretFallbacks.cpp
+  /// \p Doer is the instruction or the loop.
+  void noteWork(HostWork::Kind Is, const void *Doer, Formula Runs);
+  void noteLoop(uint32_t Head, const States &Entering);
+  /// For an instruction that is no call, before it runs.
+  void noteIfWork(const Instruction &I, State &S);
+  /// For a call that is not followed. \p Callee may be NoIndex.
+  void noteIfWork(const Instruction &I, uint32_t Callee, State &S);
+  bool storesResult(const Instruction &I, State &S);
+  bool isMessage(const Instruction &I, uint32_t Callee, State &S);
+  bool hasLaterReaders() const;
+  /// Notes if the call \p I may end the program with success.
+  void noteExit(const Instruction &I, llvm::StringRef Callee, State &S);
+  /// Notes the statuses that \p Id is made from as kept for later.
+  void keepStatuses(TermId Id);
+  void keepStatusesIn(const Instruction &I, State &S);
+  /// Notes if \p Result is made from a status, as an error's text is.
+  void noteErrorText(State &S, const Instruction &I, TermId Result);
+
+  // InterpretValidators.cpp
   /// The inputs that a library function is given in \p Arguments.
   llvm::SmallVector<Extent> inputsIn(const State &S,
                                      llvm::ArrayRef<TermId> Arguments) const;
-  bool isInDestructor() const;
-  /// Notes that \p S does work that may be in place of a launch.
-  void noteStandIn(const Instruction &I, const State &S);
-  /// Whether the call \p I, which is not followed, is OtherWork.
-  bool isOtherWork(const Instruction &I, uint32_t Callee, State &S);
-  void noteOtherWork(OtherWork New);
-  /// Notes if the call \p I may end the program with success.
-  void noteExit(const Instruction &I, llvm::StringRef Callee, State &S);
   void noteComparison(State &S, TermId A, TermId B);
   void show(State &S, ShownNumber New);
-  /// Notes the statuses that \p Id is made from as kept for later.
-  void keepStatuses(TermId Id);
   /// Notes the constants that \p I passes. Returns whether it passes a number
   /// that could be a size.
   bool showNumbers(const Instruction &I, uint32_t Callee, State &S);
-  /// Notes if \p Result is made from a status, as an error's text is.
-  void noteErrorText(State &S, const Instruction &I, TermId Result);
-  void keepStatusesIn(const Instruction &I, State &S);
   bool mayBeFatal(const Instruction &I, uint32_t Index, const Function &Callee,
                   State &S);
   /// Notes what the call \p I might reject. Returns whether that is a size.
@@ -275,8 +284,10 @@ private:
   llvm::DenseMap<uint32_t, bool> IsOptionReader;
   /// How often each loop has outlasted unroll(), and unrollIfShort().
   llvm::DenseMap<const Schedule::Step *, unsigned> FailedUnrollings, LongLoops;
-  /// Where each stand-in inside a destructor is in Walk::SkippedCalls.
-  llvm::DenseMap<const Instruction *, size_t> CleanUps;
+  /// Where the work of an instruction or a loop, in a context, is in
+  /// Walk::HostWorks.
+  llvm::DenseMap<std::tuple<const void *, uint32_t, HostWork::Kind>, size_t>
+      NotedWork;
   /// The globals whose initializer has been tried.
   llvm::DenseSet<uint32_t> InitializedGlobals;
   /// The status that each of these lost values was made from.
@@ -287,9 +298,9 @@ private:
   const Sample *Sampled = nullptr;
   uint32_t Root = 0;
   int64_t Allocations = 0;
-  /// When the innermost running loop is entered; Never outside loops.
-  Formula LoopEntered = Never;
   bool IsMuted = false, IsInLoop = false;
+  /// A running call stands at the end of an arm of an `if` or a `switch`.
+  bool IsInArm = false;
 };
 
 } // namespace occupancy

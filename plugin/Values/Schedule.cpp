@@ -1,6 +1,7 @@
 //===- Schedule.cpp - The order in which a function's blocks run ----------===//
 
 #include "Values/Schedule.h"
+#include "Values/IndexedProgram.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -129,28 +130,34 @@ static void findArmEnds(const Function &F, const CallGraph &Graph,
     if (B.Terminator != Block::Exit::Jump || mayLaunch(B, Graph))
       continue;
     uint32_t Join = Order.StepOf[B.Successors[0]];
-    if (Order.Steps[Join].Predecessors > 1 && !Order.Steps[Join].LoopEnd)
+    // The arms of an `if` that ends a loop's body meet at its head.
+    const Schedule::Step &Meeting = Order.Steps[Join];
+    if (Meeting.LoopEnd ? Meeting.Predecessors > 2 && &Meeting <= &S
+                        : Meeting.Predecessors > 1)
       S.ArmsPartAt = Dominator[Join];
   }
 }
 
 /// The steps after \p S must have been done; a loop is never a dead end.
-static void findDeadEnd(const Function &F, const CallGraph &Graph,
+static void findDeadEnd(const Function &F, const IndexedProgram &Indexed,
                         const Schedule &Order, Schedule::Step &S) {
   const Block &B = F.Blocks[S.BlockIndex];
-  if (B.Terminator == Block::Exit::Return || mayLaunch(B, Graph))
+  if (B.Terminator == Block::Exit::Return || mayLaunch(B, Indexed.Graph))
     return;
+  S.MaySucceed = Indexed.mayEndWithSuccess(F, B);
   bool Aborts = B.Terminator != Block::Exit::Throw, Stops = true;
   for (uint32_t Next : successorsOf(B)) {
     Aborts &= Order.Steps[Order.StepOf[Next]].OnlyAborts;
     Stops &= Order.Steps[Order.StepOf[Next]].OnlyAbortsOrThrows;
+    S.MaySucceed |= Order.Steps[Order.StepOf[Next]].MaySucceed;
   }
   S.OnlyAborts = Aborts;
   S.OnlyAbortsOrThrows = Stops;
 }
 
-Schedule::Schedule(const Function &F, const CallGraph &Graph)
+Schedule::Schedule(const Function &F, const IndexedProgram &Indexed)
     : StepOf(F.Blocks.size(), NoIndex) {
+  const CallGraph &Graph = Indexed.Graph;
   Orderer Order(F);
   for (auto [Index, LoopSize] : reverse(Order.Reversed)) {
     uint32_t At = StepOf[Index] = Steps.size();
@@ -168,7 +175,7 @@ Schedule::Schedule(const Function &F, const CallGraph &Graph)
     for (uint32_t Next : successorsOf(F.Blocks[S.BlockIndex]))
       ++Steps[StepOf[Next]].Predecessors;
   for (Step &S : reverse(Steps))
-    findDeadEnd(F, Graph, *this, S);
+    findDeadEnd(F, Indexed, *this, S);
   findArmEnds(F, Graph, *this);
   for (bool Changed = true; std::exchange(Changed, false);)
     for (Step &S : reverse(Steps))

@@ -8,10 +8,12 @@
 
 namespace occupancy {
 
+class IndexedProgram;
+
 /// A weak topological order (Bourdoncle, 1993): every loop is contiguous with
 /// its head first, and every other edge points forward.
 struct Schedule {
-  Schedule(const Function &F, const CallGraph &Graph);
+  Schedule(const Function &F, const IndexedProgram &Indexed);
 
   struct Step {
     uint32_t BlockIndex = 0;
@@ -23,6 +25,8 @@ struct Schedule {
     unsigned Predecessors = 0;
     /// From here no path launches or returns: each aborts, or may also throw.
     bool OnlyAborts = false, OnlyAbortsOrThrows = false;
+    /// Even so, the program may end with success, as it does by exit(0).
+    bool MaySucceed = false;
     /// Set if the block launches nothing and ends an arm of an `if` or a
     /// `switch`: the step at which the arms part.
     uint32_t ArmsPartAt = NoIndex;

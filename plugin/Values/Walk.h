@@ -41,13 +41,21 @@ struct Sample {
   std::map<llvm::StringRef, Wide> Inputs;
 };
 
-/// A call or a loop that does more than report or clean up, as far as one can
-/// tell. Nothing shows that it does a launch's work, or that it does not.
-struct OtherWork {
-  Formula Runs;
+/// Something that the host does, and that may make up for a refused launch if
+/// it is done only then.
+struct HostWork {
+  enum class Kind : uint8_t {
+    /// It can do a kernel's work, as memset() can, or may launch unseen.
+    StandIn,
+    /// It does more than report or clean up, as far as one can tell.
+    Possible,
+    /// Likewise, and the link may show what it does.
+    Undefined,
+  };
+  Kind Is;
   uint32_t Place;
-  /// The link may show what it does.
-  bool IsUndefined = false;
+  /// The conditions of each path that does it, each time it does.
+  llvm::SmallVector<Formula, 2> Runs = {};
 };
 
 struct Walk {
@@ -57,11 +65,8 @@ struct Walk {
   /// By an entry point's context: when it may end the program with success, as
   /// exit(0) does.
   llvm::DenseMap<uint32_t, Formula> Exits;
-  /// By an entry point's context: when it makes each call that may launch and
-  /// was not followed, or that can stand in for a launch.
-  llvm::DenseMap<uint32_t, llvm::SmallVector<Formula, 0>> SkippedCalls;
   /// By an entry point's context.
-  llvm::DenseMap<uint32_t, llvm::SmallVector<OtherWork, 0>> OtherWorks;
+  llvm::DenseMap<uint32_t, std::vector<HostWork>> HostWorks;
   /// Each status that the program compares with an error, and that error.
   llvm::DenseSet<std::pair<TermId, int32_t>> ComparedWithError;
   /// Stands for an error that the program knows by its text.

@@ -32,6 +32,12 @@ void alreadyKnown(int tile) {
   if (tile > 32) fatal("tile");
   small<<<1, dim3(64, 8)>>>(); // want: no-error
 }
+int mostThreads();
+void giveUp(), require(bool);
+void lostLimit() { if (mostThreads() < 512) giveUp(); small<<<1, 512>>>(); } // want: no-error
+void lostLimitInLoop(int n) { while (n--) if (mostThreads() < 512) giveUp(); small<<<1, 512>>>(); } // want: no-error
+void givenOutcome() { int n = 512; require(n > 0 && n <= 256); small<<<1, n>>>(); } // want: no-error
+void armsHaveMet() { int n = 512; if (n > 64) puts("wide"); note("start"); small<<<1, n>>>(); } // want: fails
 
 extern "C" int MPI_Abort(int communicator, int status);
 static void notPorted(const char *what) { error(1, 0, "%s is not ported", what); }

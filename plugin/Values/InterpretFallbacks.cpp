@@ -1,0 +1,200 @@
+//===- InterpretFallbacks.cpp - What may make up for a refusal ------------===//
+//
+// Notes what a program does besides reporting, cleaning up and passing on an
+// error code. If it does that only after a refused launch, the refusal is no
+// error. A call counts unless it is known not to, so that a fallback which
+// nobody has thought of costs a warning and not a build.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Library/CallNames.h"
+#include "Values/Evaluator.h"
+#include "Values/Floats.h"
+#include "Values/Interpreter.h"
+#include <cfloat>
+#include <cmath>
+
+using namespace llvm;
+using namespace occupancy;
+using Kind = HostWork::Kind;
+
+/// Fewer bytes are a struct, and not a kernel's output.
+constexpr int64_t LeastArrayBytes = 1024;
+
+void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
+  if (IsMuted || (Is != Kind::StandIn && Stack.back().OnlyReports))
+    return;
+  // A destructor that runs after a failure also runs after a success, from
+  // another place.
+  bool IsInDestructor = any_of(Stack, [](const Frame &Running) {
+    return StringRef(Running.F.Name).starts_with("~");
+  });
+  std::vector<HostWork> &Noted = Out.HostWorks[Stack.front().ContextIndex];
+  auto [Entry, IsNew] = NotedWork.try_emplace(
+      {Doer, IsInDestructor ? NoIndex : contextIndex(), Is}, Noted.size());
+  if (IsNew)
+    Noted.push_back({Is, Terms.place()});
+  if (auto &Earlier = Noted[Entry->second].Runs;
+      Earlier.empty() || Earlier.back() != Runs)
+    Earlier.push_back(Runs);
+}
+
+void Interpreter::noteLoop(uint32_t Head, const States &Entering) {
+  const Frame &Top = Stack.back();
+  const Schedule::Step &Loop = Top.Order.Steps[Head];
+  // A loop that prints or frees counts only for what else it does.
+  auto Reports = [&](const Schedule::Step &Inside) {
+    return any_of(Top.F.Blocks[Inside.BlockIndex].Instructions,
+                  [&](const Instruction &I) {
+                    return I.Op == Opcode::Call && !Indexed.workOf(I.Target);
+                  });
+  };
+  if (Out.TestedStatuses.empty() || Loop.LoopMayLaunch ||
+      any_of(ArrayRef(&Loop, Loop.LoopEnd - Head), Reports))
+    return;
+  if (uint32_t Place = Top.F.Blocks[Loop.BlockIndex].Place;
+      Place != NoIndex && !P.Places[Place].IsThirdParty)
+    Terms.setPlace(Place);
+  for (const State &S : Entering)
+    noteWork(Kind::Possible, &Loop, S.Conditions);
+}
+
+/// Whether code may run after the entry point, and read what it has stored.
+bool Interpreter::hasLaterReaders() const {
+  return entryPoint().CalledBy != Function::Callers::Main ||
+         !Heap.EscapedFunctions.empty();
+}
+
+/// `return -1.0f;` and `time = FLT_MAX;` say that there is no result.
+static bool isFloatResult(const TermPool &Terms, TermId Id) {
+  const Term &T = Terms[Id];
+  if (!T.Type.IsFloat || T.Op != Opcode::Constant)
+    return T.Type.IsFloat && !Terms.is(Id, Leaf::Kind::Lost);
+  double Size = std::abs(decodeFloat(Terms.number(Id), T.Type));
+  return Size != 0 && Size != 1 && Size < FLT_MAX;
+}
+
+/// Whether the store \p I is more than `report->status = -1;` or `++failures;`.
+bool Interpreter::storesResult(const Instruction &I, State &S) {
+  TermId Address = operand(S, I, 0).Id, Stored = operand(S, I, 1).Id;
+  Extent Bounds = Terms.pointer(Address).Bounds;
+  if (I.Type.IsPointer || Terms[Stored].Sources == FromStatus)
+    return false;
+  if (S.OnDevice.overlaps(Bounds) || isFloatResult(Terms, Stored))
+    return true;
+  // `use_host = true;`
+  if (I.Type == BoolType && !Heap.isPrivate(Bounds.Base) && hasLaterReaders())
+    return true;
+  bool IsMember = Terms.isInput(Bounds.Base) && !I.Type.IsFloat;
+  return !Terms.isKnownAddress(Address) && !IsMember;
+}
+
+void Interpreter::noteIfWork(const Instruction &I, State &S) {
+  if (Out.TestedStatuses.empty())
+    return;
+  auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
+  auto Note = [&](Kind Is) { noteWork(Is, &I, S.Conditions); };
+  bool IsOwnCode = I.Place != NoIndex && !P.Places[I.Place].IsThirdParty;
+  switch (I.Op) {
+  case Opcode::Copy:
+    if (IsOwnCode && I.Type.IsFloat && isFloatResult(Terms, Operand(0)))
+      Note(Kind::Possible);
+    return;
+  case Opcode::Store:
+    if (IsInLoop && I.Type.Bits > 8 && !I.Type.IsPointer &&
+        Terms[Operand(0)].Op == Opcode::Element)
+      Note(Kind::StandIn);
+    else if ((IsOwnCode || IsInLoop) && storesResult(I, S))
+      Note(Kind::Possible);
+    return;
+  case Opcode::CopyBytes:
+  case Opcode::ZeroBytes:
+    if (I.Bytes >= LeastArrayBytes && !Terms.isKnownAddress(Operand(0)))
+      Note(Kind::StandIn);
+    // `char message[4096] = {};` has no place, and memset() has.
+    else if (I.Bytes >= LeastArrayBytes
+                 ? IsOwnCode || I.Bytes == INT64_MAX
+                 : IsOwnCode && !Terms.isKnownAddress(Operand(0)))
+      Note(Kind::Possible);
+    return;
+  case Opcode::Clobber:
+    return Note(Kind::Possible);
+  default:
+    if (!IsInLoop || !isArithmetic(I.Op))
+      return;
+    // A loop that computes with an array's elements, such as a sum. One over
+    // characters may only be looking for the end of a message.
+    bool TakesElement = Terms.withoutCasts(Operand(0)) == LastElement ||
+                        Terms.withoutCasts(Operand(1)) == LastElement;
+    if (TakesElement && Terms[LastElement].Type.Bits > 8)
+      Note(Kind::StandIn);
+    else if (I.Type.IsFloat || (TakesElement && I.Type != BoolType))
+      Note(Kind::Possible);
+  }
+}
+
+/// Whatever their names, `complain(status)`, `strcpy(text, "no launch")` and
+/// `error.what()` only tell of the failure.
+bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
+  if (Callee == NoIndex && nameOf(I.Name).ends_with("what()"))
+    return true;
+  bool IsContained = Callee != NoIndex && P.Functions[Callee].CallEffects ==
+                                              Function::Effects::Contained;
+  return any_of(I.arguments(), [&](Register R) {
+    TermId Id = read(S, R).Id;
+    const Term &T = Terms[Id];
+    bool IsLiteral = T.Op == Opcode::TextAddress ||
+                     (T.Op == Opcode::GlobalAddress &&
+                      P.Globals[T.Immediate].Name == LongTextName);
+    return T.Sources == FromStatus || ErrorTexts.contains(Id) ||
+           (IsContained && IsLiteral);
+  });
+}
+
+void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
+  std::optional<Kind> Is =
+      Callee == NoIndex ? Kind::Possible : Indexed.workOf(Callee);
+  if (Is && (Is == Kind::StandIn || !isMessage(I, Callee, S)))
+    noteWork(*Is, &I, S.Conditions);
+}
+
+void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {
+  bool Exits = isExit(Callee) && I.Operands.size() == 1 &&
+               S.Known.range(Terms, operand(S, I, 0).Id).contains({0, 0});
+  // Another program decides the status, or a handler does after an abort.
+  bool HandsOver =
+      replacesProgram(Callee) ||
+      is_contained({"pthread_exit", "set_terminate", "signal", "sigaction"},
+                   Callee);
+  if ((!Exits && !HandsOver) || IsMuted || S.History.IsHypothetical)
+    return;
+  Formula &Known = Out.Exits[Stack.front().ContextIndex];
+  Known = Out.Formulas.either(Known, S.Conditions);
+}
+
+void Interpreter::keepStatuses(TermId Id) {
+  if (Terms[Id].Sources & FromStatus)
+    forEachLeaf(Terms, Id, [&](TermId Part) { Out.KeptStatuses.insert(Part); });
+}
+
+/// A status in an error_code or a map can be tested without it showing.
+void Interpreter::keepStatusesIn(const Instruction &I, State &S) {
+  for (Register R : I.arguments()) {
+    keepStatuses(read(S, R).Id);
+    for (const Cell &C : Heap.cellsIn(S, Terms.pointer(read(S, R).Id).Bounds)
+                             .take_front(MaxCellsShown))
+      keepStatuses(C.Held.Id);
+  }
+}
+
+void Interpreter::noteErrorText(State &S, const Instruction &I, TermId Result) {
+  if (!Terms.is(Result, Leaf::Kind::Lost))
+    return;
+  for (Register R : I.arguments()) {
+    TermId Argument = Terms.withoutCasts(read(S, R).Id);
+    if (Terms.is(Argument, Leaf::Kind::Status))
+      ErrorTexts[Result] = Argument;
+    else if (auto Found = ErrorTexts.find(Argument); Found != ErrorTexts.end())
+      ErrorTexts.try_emplace(Result, TermId(Found->second));
+  }
+}
