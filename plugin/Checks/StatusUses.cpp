@@ -1,7 +1,6 @@
 //===- StatusUses.cpp - What a program does about errors ------------------===//
 
 #include "Checks/StatusUses.h"
-#include "Values/Evaluator.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
@@ -38,6 +37,9 @@ StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
       Finishes(Paths.Finishes.lookup(Launches.front()->Root)),
       Succeeds(Paths.Formulas.either(
           Finishes, Paths.Exits.lookup(Launches.front()->Root))) {
+  AllPass.setDefault([&Terms = Paths.Terms](TermId Id, Range Declared) {
+    return Terms.is(Id, Leaf::Kind::Status) ? Range::exactly(0) : Declared;
+  });
   SmallVector<Formula> Goals;
   for (const HostWork &Work : Works)
     if (Work.Is == HostWork::Kind::StandIn)
@@ -64,32 +66,54 @@ StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
     }
     append_range(Goals, make_second_range(BySizes));
   }
-  findEnabling(Goals, ChoosesLaunch);
-  findEnabling(Finishes, IsExpected);
+  Paths.Formulas.forEachNode(
+      Goals, [&](FormulaPool::Node N) { findEnabling(N, ChoosesLaunch); });
+  Paths.Formulas.forEachNode(
+      Finishes, [&](FormulaPool::Node N) { findEnabling(N, IsExpected); });
 }
 
-void StatusUses::findEnabling(ArrayRef<Formula> Goals,
-                              DenseSet<TermId> &Into) const {
+void StatusUses::findEnabling(FormulaPool::Node N, DenseSet<TermId> &Into) {
   const TermPool &Terms = Paths.Terms;
-  Evaluator AllPass(Terms, Paths.Formulas);
-  AllPass.setDefault([&](TermId Id, Range Declared) {
-    return Terms.is(Id, Leaf::Kind::Status) ? Range::exactly(0) : Declared;
-  });
-  Paths.Formulas.forEachNode(Goals, [&](FormulaPool::Node N) {
-    for (auto [On, Test] : Paths.Formulas.condition(N.Variable).Tests) {
-      if (!(Terms[Test].Sources & FromStatus))
-        continue;
-      Range Passing = AllPass.range(Test);
-      bool OnlyStops =
-          Passing.isExact() &&
-          (Passing.Min ? Paths.Formulas.implies(N.IfFalse, N.IfTrue)
-                       : Paths.Formulas.implies(N.IfTrue, N.IfFalse));
-      forEachLeaf(Terms, Test, [&](TermId Status) {
-        if (!OnlyStops)
-          Into.insert(Status);
-      });
+  for (auto [On, Test] : Paths.Formulas.condition(N.Variable).Tests) {
+    if (!(Terms[Test].Sources & FromStatus))
+      continue;
+    Range Passing = AllPass.range(Test);
+    bool OnlyStops =
+        Passing.isExact() &&
+        (Passing.Min ? Paths.Formulas.implies(N.IfFalse, N.IfTrue)
+                     : Paths.Formulas.implies(N.IfTrue, N.IfFalse));
+    if (!OnlyStops)
+      forEachLeaf(Terms, Test, [&](TermId Status) { Into.insert(Status); });
+  }
+}
+
+/// Goals share most of their nodes, so each node is looked at once.
+void StatusUses::findCausesOfWork() {
+  DenseSet<Formula> Seen = {Never, Always};
+  for (const HostWork &Work : Works)
+    for (Formula Runs : timesOf(Work, Paths.Formulas)) {
+      SmallVector<Formula> New;
+      DenseSet<TermId> Causes;
+      auto Reach = [&](Formula F) {
+        if (Seen.insert(F).second)
+          New.push_back(F);
+      };
+      Reach(Runs);
+      for (size_t Next = 0; Next != New.size(); ++Next) {
+        FormulaPool::Node N = Paths.Formulas[New[Next]];
+        findEnabling(N, Causes);
+        Reach(N.IfFalse);
+        Reach(N.IfTrue);
+      }
+      // What only comes before a failure counts for nothing, but other work
+      // may have the same causes.
+      if (!Causes.empty() && Paths.Formulas.both(Runs, Succeeds) == Never)
+        for (Formula F : New)
+          Seen.erase(F);
+      else
+        for (TermId Cause : Causes)
+          WorkAfter.try_emplace(Cause, &Work);
     }
-  });
 }
 
 SmallVector<TermId> StatusUses::withLaterOnes(TermId Status) const {
@@ -138,19 +162,8 @@ bool StatusUses::triesAgain(const Launch &Of, Formula Refused,
 const HostWork *StatusUses::findWorkAfter(TermId Status) {
   if (!goesOnAfter(Status))
     return nullptr;
-  if (!std::exchange(HasSearchedWork, true)) {
-    DenseSet<Formula> Seen;
-    for (const HostWork &Work : Works)
-      for (Formula Runs : timesOf(Work, Paths.Formulas)) {
-        if (!Seen.insert(Runs).second)
-          continue;
-        DenseSet<TermId> Causes;
-        findEnabling(Runs, Causes);
-        for (TermId Cause : Causes)
-          if (canHold(Paths.Formulas.both(Runs, Succeeds), Cause, AnyError))
-            WorkAfter.try_emplace(Cause, &Work);
-      }
-  }
+  if (!std::exchange(HasSearchedWork, true))
+    findCausesOfWork();
   return WorkAfter.lookup(Status);
 }
 

@@ -10,6 +10,7 @@
 #define OCCUPANCY_GUARD_CHECKS_STATUSUSES_H
 
 #include "Checks/Launch.h"
+#include "Values/Evaluator.h"
 
 namespace occupancy {
 
@@ -45,14 +46,15 @@ public:
   bool mayRecall(Formula Refused, TermId Status) const;
 
 private:
-  /// Adds to \p Into each status whose failure can make one of \p Goals hold.
-  void findEnabling(llvm::ArrayRef<Formula> Goals,
-                    llvm::DenseSet<TermId> &Into) const;
+  /// Adds to \p Into each status whose failure can make \p N hold.
+  void findEnabling(FormulaPool::Node N, llvm::DenseSet<TermId> &Into);
+  void findCausesOfWork();
   bool canHold(Formula F, TermId Status, Range Error) const;
 
   Trace &Paths;
   llvm::ArrayRef<const Launch *> Launches;
   llvm::ArrayRef<HostWork> Works;
+  Evaluator AllPass{Paths.Terms, Paths.Formulas};
   Formula Finishes, Succeeds;
   llvm::DenseSet<TermId> ChoosesLaunch, IsExpected;
   llvm::DenseMap<TermId, const HostWork *> WorkAfter;

@@ -50,6 +50,9 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
   bool MayAskInput = Call.ConstOperands && Returned == NoIndex &&
                      !E.getType()->isVoidType() && isa<CallExpr>(E) &&
                      !E.getType()->isRecordType();
+  // `x.size(0)` can be anything, but `modeFromName(text)` need not.
+  if (MayAskInput && Callee && Object == NoIndex)
+    Call.Sources = FromLoss;
   Register Result = emit(std::move(Call));
   if (MayAskInput)
     nameAfter(E);

@@ -190,11 +190,28 @@ void Interpreter::keepStatusesIn(const Instruction &I, State &S) {
 void Interpreter::noteErrorText(State &S, const Instruction &I, TermId Result) {
   if (!Terms.is(Result, Leaf::Kind::Lost))
     return;
+  // An exception's text tells of the latest call that failed.
+  if (I.Op == Opcode::CallIndirect) {
+    if (nameOf(I.Name).ends_with("what()"))
+      for (const auto &[Id, Values] : S.Known.entries())
+        if (Terms.is(Id, Leaf::Kind::Status) && Values.Min > 0 &&
+            Terms[Id].Type != BoolType)
+          ErrorTexts[Result] = Id;
+    return;
+  }
+  auto Take = [&](TermId Text) {
+    if (auto Found = ErrorTexts.find(Text); Found != ErrorTexts.end())
+      ErrorTexts.try_emplace(Result, TermId(Found->second));
+  };
   for (Register R : I.arguments()) {
     TermId Argument = Terms.withoutCasts(read(S, R).Id);
     if (Terms.is(Argument, Leaf::Kind::Status))
       ErrorTexts[Result] = Argument;
-    else if (auto Found = ErrorTexts.find(Argument); Found != ErrorTexts.end())
-      ErrorTexts.try_emplace(Result, TermId(Found->second));
+    Take(Argument);
+    // A std::string is passed as its address.
+    if (!ErrorTexts.empty() && Terms[Argument].Type.IsPointer)
+      for (const Cell &C :
+           Heap.cellsIn(S, Terms.pointer(Argument).Bounds).take_front(1))
+        Take(C.Held.Id);
   }
 }

@@ -44,8 +44,8 @@ std::optional<TermId> Interpreter::askInput(const Instruction &I,
   bool IsFree = Callee.CallEffects == Effects::Arbitrary ||
                 is_contained({"size", "length", "empty"}, Callee.Name);
   TermId Result = Terms.inputFrom(Callee.Name, Arguments, I.Type,
-                                  Callee.ResultSources | FromStorage |
-                                      (IsFree ? 0 : FromLoss));
+                                  Callee.ResultSources | I.Sources |
+                                      FromStorage | (IsFree ? 0 : FromLoss));
   Terms.nameInput(Result, nameOf(I.Name));
   if (Callee.CallEffects != Effects::Arbitrary)
     Terms.setSubjects(Result, inputsIn(S, Arguments));
@@ -185,7 +185,7 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
              {Answer                 ? *Answer
               : Callee.ReturnsStatus ? Status(I.Type)
                                      : Terms.lost(I.Type, Cause, FromStorage)});
-    if (I.Result != NoIndex && !IsArbitrary)
+    if (I.Result != NoIndex && (!IsArbitrary || Index == NoIndex))
       noteErrorText(S, I, read(S, I.Result).Id);
   }
   if (Callee.NeverReturns)

@@ -63,3 +63,7 @@ void byConstant(const Fixed &f) { if (f.threads > 256) small<<<1, 512>>>(); } //
 
 void emptyRange(float *first, float *last) { if (first < last && last - first == 0) small<<<1, 512>>>(); } // want: no-error
 void anyRange(float *first, float *last) { if (first < last) small<<<1, 512>>>(); } // want: fails
+
+// A function from another file may give only a few values, whatever it is passed.
+int modeFromName(const char *name);
+void byLookup(const char *name) { if (modeFromName(name) > 1) small<<<1, 512>>>(); } // want: may-fail
