@@ -37,6 +37,10 @@ static std::optional<Note> remedyFor(const TracedProgram &C, const Launch &L,
                 formatv("{0}, or give the kernel __launch_bounds__({1})", Test,
                         C.Gpu.MaxThreadsPerBlock)};
   case Check::SharedOptIn:
+    if (Found.FailingPath->Path->OtherPathOptsIn &&
+        !Found.FailingPath->Path->Config->OptInBytes)
+      return Note{Here, "the program opts in for other sizes; make it do so "
+                        "for this one too"};
     if (!Found.FailingPath->Path->Config->OptInBytes)
       return Note{Here, Test + ", or opt in with cudaFuncSetAttribute and "
                                "cudaFuncAttributeMaxDynamicSharedMemorySize"};

@@ -93,6 +93,10 @@ bool occupancy::allocatesDeviceMemory(StringRef Name) {
       Name);
 }
 
+bool occupancy::endsCapture(StringRef Name) {
+  return Name.starts_with("cu") && Name.contains("StreamEndCapture");
+}
+
 bool occupancy::worksOnDeviceArray(StringRef Name) {
   return Name.starts_with("cudaMemset") || Name.starts_with("cudaMemcpy") ||
          Name.contains("GraphLaunch") ||

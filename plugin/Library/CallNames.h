@@ -43,6 +43,10 @@ bool replacesProgram(llvm::StringRef Name);
 /// Whether \p Name takes the address of a pointer, and then a number of bytes.
 bool allocatesDeviceMemory(llvm::StringRef Name);
 
+/// Whether \p Name ends a stream's capture, which fails if a launch was
+/// refused.
+bool endsCapture(llvm::StringRef Name);
+
 /// Whether \p Name fills, copies or computes an array on the device.
 bool worksOnDeviceArray(llvm::StringRef Name);
 

@@ -1,6 +1,7 @@
 //===- InterpretUnseenCalls.cpp - Calls that are not followed -------------===//
 
 #include "Library/CallNames.h"
+#include "Values/Evaluator.h"
 #include "Values/Interpreter.h"
 
 using namespace llvm;
@@ -185,6 +186,11 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
              {Answer                 ? *Answer
               : Callee.ReturnsStatus ? Status(I.Type)
                                      : Terms.lost(I.Type, Cause, FromStorage)});
+    if (const Value *Pending = S.find(State::LastErrorKey);
+        Pending && I.Result != NoIndex && endsCapture(Callee.Name))
+      forEachLeaf(Terms, Pending->Id, [&](TermId Launched) {
+        Out.LaterStatuses[Launched].push_back(read(S, I.Result).Id);
+      });
     if (I.Result != NoIndex && (!IsArbitrary || Index == NoIndex))
       noteErrorText(S, I, read(S, I.Result).Id);
   }

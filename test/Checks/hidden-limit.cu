@@ -50,3 +50,12 @@ void accepted(int rows) { light<<<dim3(1, rows), 32>>>(); }
 // CHECK: .cu:[[#@LINE+2]]:{{[0-9]+}}: warning: {{.*}} [hidden-limit]
 // occupancy-guard: ignore(registers)
 void otherCheckIgnored(int rows) { light<<<dim3(1, rows), 32>>>(); }
+
+static __global__ void optsInLate() {}
+// CHECK: .cu:[[#@LINE+5]]:{{[0-9]+}}: warning: {{.*}} from n = 12289: {{.*}} [hidden-limit]
+// CHECK: note: the program opts in for other sizes; make it do so for this one too
+void wrongThreshold(int n) {
+  if (n > 16384)
+    cudaFuncSetAttribute(optsInLate, cudaFuncAttributeMaxDynamicSharedMemorySize, n * 4);
+  optsInLate<<<1, 32, n * 4>>>();
+}
