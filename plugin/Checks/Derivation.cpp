@@ -66,7 +66,13 @@ std::vector<Note> occupancy::deriveSizes(const TracedProgram &C,
     if (P.Config->OptInBytes)
       Add("opt-in", *P.Config->OptInBytes);
   }
-  for (const auto &[Id, Name] : Unknowns)
-    Notes.push_back(describeUnknown(C.Source, Terms.leaf(Id), Name));
+  // A loop may read many inputs at one place.
+  for (const auto &[Id, Name] : Unknowns) {
+    Note New = describeUnknown(C.Source, Terms.leaf(Id), Name);
+    if (none_of(Notes, [&](const Note &Old) {
+          return Old.Where == New.Where && Old.Message == New.Message;
+        }))
+      Notes.push_back(std::move(New));
+  }
   return Notes;
 }

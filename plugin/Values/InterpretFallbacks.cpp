@@ -97,7 +97,7 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
   bool IsOwnCode = I.Place != NoIndex && !P.Places[I.Place].IsThirdParty;
   switch (I.Op) {
   case Opcode::Copy:
-    if (IsOwnCode && I.Type.IsFloat && isFloatResult(Terms, Operand(0)))
+    if (IsOwnCode && isFloatResult(Terms, Operand(0)))
       Note(Kind::Possible);
     return;
   case Opcode::Store:
@@ -108,15 +108,17 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
       Note(Kind::Possible);
     return;
   case Opcode::CopyBytes:
-  case Opcode::ZeroBytes:
-    if (I.Bytes >= LeastArrayBytes && !Terms.isKnownAddress(Operand(0)))
+  case Opcode::ZeroBytes: {
+    bool IsArray = I.Bytes >= LeastArrayBytes;
+    bool IsOutput = !Terms.isKnownAddress(Operand(0));
+    // `char message[4096] = {};` has no place. memset() has one, and a vector's
+    // elements have no fixed size.
+    if (IsArray && IsOutput)
       Note(Kind::StandIn);
-    // `char message[4096] = {};` has no place, and memset() has.
-    else if (I.Bytes >= LeastArrayBytes
-                 ? IsOwnCode || I.Bytes == INT64_MAX
-                 : IsOwnCode && !Terms.isKnownAddress(Operand(0)))
+    else if ((IsOwnCode && (IsArray || IsOutput)) || I.Bytes == INT64_MAX)
       Note(Kind::Possible);
     return;
+  }
   case Opcode::Clobber:
     return Note(Kind::Possible);
   default:

@@ -90,19 +90,19 @@ std::string Speller::spellChoice(TermId Id, Slack Allowed, Precedence Needed) {
     return fail();
   if (Arms.size() == 1)
     return spell(Arms[0], Allowed, Needed);
-  if (NameOf)
-    return call("either", Arms, Allowed);
   // Two paths may each have read an input into the same variable.
   std::vector<std::string> Spellings;
   for (TermId Arm : Arms)
     if (std::string One = spell(Arm, Allowed, Additive);
         !is_contained(Spellings, One))
       Spellings.push_back(std::move(One));
+  if (NameOf && Spellings.size() > 1)
+    return "either(" + join(Spellings, ", ") + ")";
   bool IsOneVariable = Spellings.size() == 1 && all_of(Arms, [&](TermId Arm) {
                          return Terms.isInput(Terms.withoutCasts(Arm));
                        });
   Result.IsExact &= IsOneVariable;
-  if (Allowed == Slack::None && !IsOneVariable)
+  if (!NameOf && Allowed == Slack::None && !IsOneVariable)
     return fail();
   std::string Text = Spellings[0];
   if (Spellings.size() == 1 && Needed > Additive &&

@@ -1,5 +1,9 @@
 // A variable that an option loop sets is an input like any other.
 // RUN: %{verdicts} %s
+// RUN: occupancy-guard explain %t.dir option-limits.cu:14 | FileCheck %s
+// CHECK-NOT: radius, radius
+// CHECK: radius is an input
+// CHECK-NOT: radius is an input
 #include <cstring>
 __global__ void k() {}
 int main(int argc, char **argv) {
