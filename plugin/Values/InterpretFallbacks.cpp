@@ -20,6 +20,8 @@ using Kind = HostWork::Kind;
 
 /// Fewer bytes are a struct, and not a kernel's output.
 constexpr int64_t LeastArrayBytes = 1024;
+/// A smaller constant is an error code or a line number.
+constexpr Wide LeastResult = 10'000;
 
 void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   if (IsMuted || (Is != Kind::StandIn && Stack.back().OnlyReports))
@@ -65,11 +67,25 @@ bool Interpreter::hasLaterReaders() const {
          !Heap.EscapedFunctions.empty();
 }
 
-/// `return -1.0f;` and `time = FLT_MAX;` say that there is no result.
-static bool isFloatResult(const TermPool &Terms, TermId Id) {
-  const Term &T = Terms[Id];
-  if (!T.Type.IsFloat || T.Op != Opcode::Constant)
-    return T.Type.IsFloat && !Terms.is(Id, Leaf::Kind::Lost);
+/// Whether \p Id may be what a kernel would have computed, or a buffer that
+/// holds it. `-1.0f`, `FLT_MAX`, an error code, a count of failures and a text
+/// only say that there is no result.
+static bool mayBeResult(const TermPool &Terms, TermId Id) {
+  const Term &T = Terms[Terms[Id].Type.IsFloat ? Id : Terms.withoutCasts(Id)];
+  if (T.Type.IsPointer) {
+    TermId Base = Terms.pointer(Id).Bounds.Base;
+    return is_contained({Opcode::Allocate, Opcode::LocalAddress},
+                        Terms[Base].Op) ||
+           Terms.isInput(Base);
+  }
+  if (T.Op != Opcode::Constant)
+    return T.Type.IsFloat ? !Terms.is(Id, Leaf::Kind::Lost)
+                          : T.Sources == FromInput && isArithmetic(T.Op) &&
+                                T.Type != BoolType &&
+                                (T.Op != Opcode::Add || !Terms.isConstant(T.B));
+  if (!T.Type.IsFloat)
+    return Range{LeastResult, INT32_MAX - 1}.contains(
+        Range::exactly(Terms.number(Id)));
   double Size = std::abs(decodeFloat(Terms.number(Id), T.Type));
   return Size != 0 && Size != 1 && Size < FLT_MAX;
 }
@@ -78,9 +94,11 @@ static bool isFloatResult(const TermPool &Terms, TermId Id) {
 bool Interpreter::storesResult(const Instruction &I, State &S) {
   TermId Address = operand(S, I, 0).Id, Stored = operand(S, I, 1).Id;
   Extent Bounds = Terms.pointer(Address).Bounds;
+  if (mayBeResult(Terms, Stored))
+    return true;
   if (I.Type.IsPointer || Terms[Stored].Sources == FromStatus)
     return false;
-  if (S.OnDevice.overlaps(Bounds) || isFloatResult(Terms, Stored))
+  if (S.OnDevice.overlaps(Bounds))
     return true;
   // `use_host = true;`
   if (I.Type == BoolType && !Heap.isPrivate(Bounds.Base) && hasLaterReaders())
@@ -97,7 +115,7 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
   bool IsOwnCode = I.Place != NoIndex && !P.Places[I.Place].IsThirdParty;
   switch (I.Op) {
   case Opcode::Copy:
-    if (IsOwnCode && isFloatResult(Terms, Operand(0)))
+    if (IsOwnCode && mayBeResult(Terms, Operand(0)))
       Note(Kind::Possible);
     return;
   case Opcode::Store:
