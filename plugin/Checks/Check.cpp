@@ -25,7 +25,8 @@ static uint64_t saturated(Wide Number) {
 std::optional<Excess> occupancy::exceeds(const Range &Asked, Wide Most) {
   if (Asked.Max <= Most)
     return std::nullopt;
-  if (Asked.Min > Most)
+  // A least value that no constant set may come from a wrap, as in `32 + -n`.
+  if (Asked.isExact() || (Asked.Min > Most && Asked.MinIsFirm))
     return Excess{Kind::Refused, saturated(Asked.Min)};
   return Excess{Asked.MaxIsFirm ? Kind::BoundIsRefused : Kind::Undecided,
                 saturated(Asked.Max)};

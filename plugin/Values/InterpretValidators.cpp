@@ -15,6 +15,8 @@ using namespace occupancy;
 using Effects = Function::Effects;
 
 constexpr size_t MaxShownNumbers = 32;
+/// That of block.z.
+constexpr Wide LeastLimitOfCard = 64;
 
 SmallVector<Extent> Interpreter::inputsIn(const State &S,
                                           ArrayRef<TermId> Arguments) const {
@@ -54,14 +56,17 @@ void Interpreter::noteComparison(State &S, TermId A, TermId B) {
   ScalarType Type = Terms[A].Type;
   if (Type.IsPointer || Type.IsFloat || Type == BoolType)
     return;
-  // In `limitOfCard() < 2048`, the lost side may be anything.
-  Wide Larger = -1;
-  for (TermId Side : {A, B})
-    if (std::optional<Wide> Known = exactly(S, Side))
-      Larger = std::max(Larger, *Known);
-    else if (!(Terms[Side].Sources & (FromLoss | FromDevice)) ||
-             exactly(S, Side == A ? B : A) == 0)
-      return;
+  std::optional<Wide> Left = exactly(S, A), Right = exactly(S, B);
+  if (!Left && !Right)
+    return;
+  Wide Larger = *std::max(Left, Right);
+  // In `limitOfCard() < 2048`, the lost side may be anything. Such a test says
+  // less than one of two constants, and `verbosity() > 10` says nothing.
+  if ((!Left || !Right) &&
+      (!(Terms[Left ? B : A].Sources & (FromLoss | FromDevice)) ||
+       Larger <= LeastLimitOfCard ||
+       (S.Compared != NoIndex && Larger < Terms.number(S.Compared))))
+    return;
   if (Larger == 0 || Larger > LargestSelector)
     S.Compared = Terms.constant(Larger, Type);
 }

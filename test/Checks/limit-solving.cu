@@ -40,3 +40,7 @@ void everyGridIsEmpty(int n) {
 void oneInputLaunches(int n) {
   small<<<1, dim3(16, 16, n)>>>(); // want: unknown "n <= 1"
 }
+void wrapsBack() {
+  size_t less = std::clamp(unseen(), 2, 512);
+  small<<<1, dim3(32 + -less)>>>(); // want: no-error
+}

@@ -36,6 +36,7 @@ int mostThreads();
 void giveUp(), require(bool);
 void lostLimit() { if (mostThreads() < 512) giveUp(); small<<<1, 512>>>(); } // want: no-error
 void lostLimitInLoop(int n) { while (n--) if (mostThreads() < 512) giveUp(); small<<<1, 512>>>(); } // want: no-error
+void logsFirst() { int n = 512; if (n > 256) { if (mostThreads() > 100) puts("wide"); giveUp(); } small<<<1, n>>>(); } // want: no-error
 void givenOutcome() { int n = 512; require(n > 0 && n <= 256); small<<<1, n>>>(); } // want: no-error
 void armsHaveMet() { int n = 512; if (n > 64) puts("wide"); note("start"); small<<<1, n>>>(); } // want: fails
 
