@@ -37,6 +37,11 @@ bool occupancy::soundsLikeReport(StringRef Name) {
                           "print", "report", "trace", "warn", "warning"});
 }
 
+bool occupancy::soundsLikeExpectation(StringRef Name) {
+  return Name.contains_insensitive("expect") &&
+         !hasWordIn(Name, {"no", "ok", "success", "unexpected", "builtin"});
+}
+
 bool occupancy::soundsLikeCleanUp(StringRef Name) {
   return Name.starts_with("~") ||
          hasWordIn(Name,

@@ -21,6 +21,9 @@ bool soundsFatal(llvm::StringRef Name);
 /// Whether \p Name is like `logWarning` or `report_failure`.
 bool soundsLikeReport(llvm::StringRef Name);
 
+/// Whether \p Name is like `expectError`, but not like `expect_success`.
+bool soundsLikeExpectation(llvm::StringRef Name);
+
 /// Whether \p Name is like `freeBuffers` or `~Solver`.
 bool soundsLikeCleanUp(llvm::StringRef Name);
 

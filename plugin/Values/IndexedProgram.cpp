@@ -49,6 +49,8 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     SoundsFatal.push_back(F.Blocks.empty() &&
                           F.CallEffects <= Function::Effects::Library &&
                           soundsFatal(F.Name));
+    SoundsLikeExpectation.push_back(F.Blocks.empty() &&
+                                    soundsLikeExpectation(F.Name));
     if (any_of(F.Blocks, [&, &F = F](const Block &B) {
           return callsExitWithZero(Code, F, B);
         }))

@@ -40,6 +40,8 @@ public:
   OutsideUses Outside;
   /// The unseen functions whose name says that they may not return.
   llvm::BitVector SoundsFatal;
+  /// The unseen functions whose name says that they may expect an error.
+  llvm::BitVector SoundsLikeExpectation;
   /// The functions that lead to an exit(0). Unlike exit(1) after an error
   /// check, that may be how the program is meant to end.
   llvm::BitVector MayExitWithSuccess;

@@ -7,7 +7,7 @@
 using namespace llvm;
 using namespace occupancy;
 
-constexpr size_t MaxThrownPaths = 2, MaxArmTests = 32;
+constexpr size_t MaxThrownPaths = 2, MaxArmTests = 32, MaxTestsPerFlag = 8;
 /// Comparing this many cells of memory takes about as long as an instruction.
 constexpr size_t CellsPerStep = 32;
 
@@ -139,6 +139,37 @@ void Interpreter::noteArmTests(uint32_t Step) {
   }
 }
 
+/// In `if (!isValid(tile)) stop();`, each path may hold a constant, and so test
+/// nothing. The tests are those that have kept the paths apart.
+void Interpreter::noteFlagTests(uint32_t Step, Register Flag, States &Paths) {
+  auto ValueOn = [&](State &S) {
+    TermId Id = read(S, Flag).Id;
+    return Terms.isConstant(Id) ? std::optional(Terms.number(Id) != 0)
+                                : std::nullopt;
+  };
+  if (all_equal(map_range(Paths, ValueOn)))
+    return;
+  FormulaPool &Formulas = Out.Formulas;
+  Formula Any = Never;
+  for (const State &S : Paths)
+    Any = Formulas.either(Any, S.Conditions);
+  // The newest conditions are at the top of a formula.
+  auto TellsApart = [&](Formula F) {
+    return F > Always &&
+           (Any <= Always || Formulas[F].Variable > Formulas[Any].Variable);
+  };
+  SmallSetVector<uint32_t, MaxTestsPerFlag> Variables;
+  for (const State &S : Paths)
+    for (Formula F = S.Conditions;
+         TellsApart(F) && Variables.size() != MaxTestsPerFlag;
+         F = std::max(Formulas[F].IfFalse, Formulas[F].IfTrue))
+      Variables.insert(Formulas[F].Variable);
+  for (uint32_t Variable : Variables)
+    for (TermId Test : make_second_range(Formulas.condition(Variable).Tests))
+      if (Terms[Test].Sources & FromInput)
+        InputTests.push_back({Stack.size(), Step, Test});
+}
+
 void Interpreter::runBlock(Flow &Paths, uint32_t Step, States Arriving) {
   const Frame Top = Stack.back();
   const Block &B = Top.F.Blocks[Top.Order.Steps[Step].BlockIndex];
@@ -176,6 +207,8 @@ void Interpreter::runBlock(Flow &Paths, uint32_t Step, States Arriving) {
         add(Arriving, std::move(S));
   }
 
+  if (B.Terminator == Block::Exit::Branch && !Top.Order.Steps[Step].LoopEnd)
+    noteFlagTests(Step, B.Operand, Arriving);
   SharedCondition Shared{B.Place,
                          B.Place != NoIndex && P.Places[B.Place].IsThirdParty};
   for (State &S : Arriving) {

@@ -166,12 +166,16 @@ bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
     bool IsLiteral = T.Op == Opcode::TextAddress ||
                      (T.Op == Opcode::GlobalAddress &&
                       P.Globals[T.Immediate].Name == LongTextName);
-    return T.Sources == FromStatus || ErrorTexts.contains(Id) ||
-           (IsContained && IsLiteral);
+    // A handler behind a pointer may do anything with the code.
+    return (T.Sources == FromStatus && Callee != NoIndex) ||
+           ErrorTexts.contains(Id) || (IsContained && IsLiteral);
   });
 }
 
 void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
+  if (Callee != NoIndex && Indexed.SoundsLikeExpectation[Callee])
+    for (Register R : I.arguments())
+      keepStatuses(ErrorTexts.lookup_or(read(S, R).Id, read(S, R).Id));
   std::optional<Kind> Is =
       Callee == NoIndex ? Kind::Possible : Indexed.workOf(Callee);
   if (Is && (Is == Kind::StandIn || !isMessage(I, Callee, S)))

@@ -137,6 +137,8 @@ private:
   /// Adds to ArmTests those that decide whether \p Step runs, if it ends an
   /// arm.
   void noteArmTests(uint32_t Step);
+  /// Adds to InputTests those that set a flag which \p Paths branch on.
+  void noteFlagTests(uint32_t Step, Register Flag, States &Paths);
   /// Whether the block can do nothing but end the program.
   bool onlyStops(uint32_t BlockIndex) const;
   void branch(Flow &Paths, const Block &B, State S, SharedCondition &Shared);

@@ -37,6 +37,12 @@ void giveUp(), require(bool);
 void lostLimit() { if (mostThreads() < 512) giveUp(); small<<<1, 512>>>(); } // want: no-error
 void lostLimitInLoop(int n) { while (n--) if (mostThreads() < 512) giveUp(); small<<<1, 512>>>(); } // want: no-error
 void logsFirst() { int n = 512; if (n > 256) { if (mostThreads() > 100) puts("wide"); giveUp(); } small<<<1, n>>>(); } // want: no-error
+struct Message { ~Message(); void operator<<(const char *) {} };
+static bool isValid(int tile) { if (tile > 32) return false; return true; }
+void byTemporary(int tile) { tile <= 32 ? void() : Message() << "tile"; if (tile == 64) small<<<1, 512>>>(); } // want: no-error
+void byFlag(int tile) { bool bad = false; if (tile > 32) bad = true; if (bad) giveUp(); if (tile == 64) small<<<1, 512>>>(); } // want: no-error
+void byHelper(int tile) { if (!isValid(tile)) giveUp(); if (tile == 64) small<<<1, 512>>>(); } // want: no-error
+void passesCheck(int tile) { tile <= 32 ? void() : Message() << "tile"; if (tile == 16) small<<<1, 512>>>(); } // want: fails
 void givenOutcome() { int n = 512; require(n > 0 && n <= 256); small<<<1, n>>>(); } // want: no-error
 void armsHaveMet() { int n = 512; if (n > 64) puts("wide"); note("start"); small<<<1, n>>>(); } // want: fails
 
