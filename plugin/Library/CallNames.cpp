@@ -55,11 +55,11 @@ bool occupancy::isHousekeeping(StringRef Class, StringRef Name) {
       "^(basic_(o|of|ostring|string)stream|basic_ios|ios_base|basic_string|"
       "basic_string_view|source_location|allocator|duration|time_point)$|"
       "(error|exception|_clock|mutex|_lock|lock_guard|_argument|_of_range)|"
-      "^(bad_|_*atomic)");
+      "^bad_");
   static const Regex Functions(
       "^(f?put[cs]|putchar|f?flush|endl|perror|syslog|v?(err|warn)x?|fopen|"
       "fclose|getchar|strlen|strerror.*|to_string|set(w|precision|fill)|"
-      "operator[-+]|backtrace.*|getpid|gethostname|current_exception|"
+      "operator[-+]|backtrace.*|getpid|gethostname|"
       "(c|local|gm|strf)?time(_r)?|clock.*|gettimeofday|duration_cast|"
       "(u|nano)?sleep.*|pthread_mutex.*|omp_get.*|MPI_(Barrier|Comm_.*)|"
       "cudaGetError.*|operator new.*|__builtin_(c23_)?va_.*)$");
