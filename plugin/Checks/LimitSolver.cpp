@@ -42,10 +42,10 @@ LimitSolver::LimitSolver(const TracedProgram &C, const Launch &L)
 Range LimitSolver::sizeOn(const Demand::OnPath &On) {
   if (!isPossible(*On.Path))
     return {1, 0};
-  if (On.Size->isExact())
-    return *On.Size;
   const Constraints *Known = On.Path->Config->Known.get();
   Range Values = Run.range(On.Size->Term, true, Known);
+  if (On.Size->isExact() && !Values.isEmpty())
+    return *On.Size;
   // A negative int is too small a size, though it converts to a huge one. But
   // one that is always negative has only its upper limit to break.
   if (Values.Min > INT32_MAX && On.Size->Min <= 1)

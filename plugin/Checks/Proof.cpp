@@ -31,6 +31,10 @@ private:
     return C.Source.Functions[L.EntryPoint].CalledBy == Function::Callers::Main;
   }
   bool isErrorCheck(uint32_t Variable) const;
+  /// The runs that take one of the paths for which \p Counts holds, if all that
+  /// get to the launch do. Otherwise Never.
+  Formula findFailing(const Launch &L,
+                      function_ref<bool(const Launch::Path &)> Counts);
   bool isDoomed(const Launch &L);
   Formula withoutLibraryTests(Formula F);
   Proof doubted(const Launch &L, const Twine &Why,
@@ -41,6 +45,9 @@ private:
   StatusUses Statuses;
   /// For the launches that every run is refused at: which runs get there.
   DenseMap<const Launch *, Formula> Failing;
+  /// Those of them that another GPU may run.
+  DenseSet<const Launch *> FailingOnThisGpu;
+  DenseMap<Formula, Formula> WithoutErrorChecks;
   DenseMap<uint32_t, uint64_t> StepsBySite;
 };
 } // namespace
@@ -60,28 +67,42 @@ static bool isBehindCheck(const Launch &L) {
   return L.Paths.front().Config->FailedCheck != NoIndex;
 }
 
+static bool isRefusedByAllGpus(const Launch::Path &P) {
+  return any_of(refusalsOf(P),
+                [](const Objection &O) { return !O.IsLackOfThisGpu; });
+}
+
 Prover::Prover(const TracedProgram &C, ArrayRef<const Launch *> Launches)
     : C(C), Launches(Launches), Statuses(C.Paths, Launches) {
-  FormulaPool &Formulas = C.Paths.Formulas;
-  auto IsNoErrorCheck = [&](uint32_t Of) { return !isErrorCheck(Of); };
-  DenseMap<Formula, Formula> Projected;
   for (const Launch *L : Launches) {
-    Formula Refused = Never;
-    for (const Launch::Path &P : refusedPaths(*L))
-      Refused = Formulas.either(Refused, P.Config->Conditions);
-    if (Refused == Never || L->isDoubtful())
+    if (L->isDoubtful())
       continue;
-    // A run may pass several times, and one bad trip of a loop is enough, even
-    // if an error check in an earlier trip could have stopped the loop.
-    if (all_of(L->Paths, [&](const Launch::Path &P) {
-          return P.isRefused() ||
-                 Formulas.implies(P.Config->Conditions, Refused) ||
-                 Formulas.implies(
-                     P.Config->Conditions,
-                     Formulas.project(Refused, IsNoErrorCheck, Projected));
-        }))
-      Failing[L] = Refused;
+    if (Formula Runs = findFailing(*L, isRefusedByAllGpus); Runs != Never) {
+      Failing[L] = Runs;
+    } else if (Runs = findFailing(*L, std::mem_fn(&Launch::Path::isRefused));
+               Runs != Never) {
+      Failing[L] = Runs;
+      FailingOnThisGpu.insert(L);
+    }
   }
+}
+
+Formula Prover::findFailing(const Launch &L,
+                            function_ref<bool(const Launch::Path &)> Counts) {
+  FormulaPool &Formulas = C.Paths.Formulas;
+  Formula Refused = Never;
+  for (const Launch::Path &P : make_filter_range(L.Paths, Counts))
+    Refused = Formulas.either(Refused, P.Config->Conditions);
+  auto IsNoErrorCheck = [&](uint32_t Of) { return !isErrorCheck(Of); };
+  // A run may pass several times, and one bad trip of a loop is enough, even
+  // if an error check in an earlier trip could have stopped the loop.
+  auto IsCovered = [&](const Launch::Path &P) {
+    return Counts(P) || Formulas.implies(P.Config->Conditions, Refused) ||
+           Formulas.implies(
+               P.Config->Conditions,
+               Formulas.project(Refused, IsNoErrorCheck, WithoutErrorChecks));
+  };
+  return Refused != Never && all_of(L.Paths, IsCovered) ? Refused : Never;
 }
 
 bool Prover::isErrorCheck(uint32_t Variable) const {
@@ -157,6 +178,11 @@ Prover::findPossibleFallback(const Launch &L, const Configuration &Refused) {
       Found.AwaitsLink = C.LinkFollows && Work->Is == HostWork::Kind::Undefined;
       return Found;
     }
+    if (const HostWork *Handler = Statuses.findHandlerAfter(Status))
+      return doubted(L,
+                     "this handler runs when the program ends, and may do the "
+                     "launch's work another way",
+                     Handler->Place);
   }
   return std::nullopt;
 }
@@ -194,7 +220,12 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
                      bool TrustsLibraries) {
   const TermPool &Terms = C.Paths.Terms;
   FormulaPool &Formulas = C.Paths.Formulas;
-  auto Passes = [&](TermId Status) { return Statuses.onlyStopsWork(Status); };
+  // If every run that succeeds comes here, an error before it changes nothing.
+  bool IsUnavoidable = Statuses.succeeds() != Never &&
+                       Formulas.implies(Statuses.succeeds(), Failing.at(&L));
+  auto Passes = [&](TermId Status) {
+    return IsUnavoidable || Statuses.onlyStopsWork(Status);
+  };
   WitnessQuery Query{.Goal = Failing.at(&L),
                      .Passes = Passes,
                      .Given = C.Paths.Given.getArrayRef(),
@@ -269,10 +300,7 @@ Proof Prover::prove(const Launch &L) {
     if (std::optional<Proof> Fallback = findPossibleFallback(L, *P.Config))
       return *Fallback;
 
-  bool HingesOnThisGpu = any_of(Refused, [](const Launch::Path &P) {
-    return all_of(refusalsOf(P),
-                  [](const Objection &O) { return O.IsLackOfThisGpu; });
-  });
+  bool HingesOnThisGpu = FailingOnThisGpu.contains(&L);
   if (C.Paths.Contexts[L.Root].HasUnfollowedCaller) {
     // std::thread calls its function from _M_run(), which no user knows of.
     const std::string &Name = C.Source.Functions[L.EntryPoint].Name;

@@ -167,6 +167,14 @@ const HostWork *StatusUses::findWorkAfter(TermId Status) {
   return WorkAfter.lookup(Status);
 }
 
+const HostWork *StatusUses::findHandlerAfter(TermId Status) const {
+  const HostWork *Found = find_if(Works, [&](const HostWork &Work) {
+    return Work.Is == HostWork::Kind::AtAbort ||
+           (Work.Is == HostWork::Kind::AtExit && goesOnAfter(Status));
+  });
+  return Found == Works.end() ? nullptr : Found;
+}
+
 /// Such as a bit-field, or what a container answers. What cudaMemcpy() fetches
 /// is a kernel's result.
 static bool isUnfollowedState(const Leaf &Value) {

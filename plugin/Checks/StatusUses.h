@@ -38,6 +38,9 @@ public:
   /// What runs only after an error in \p Status and may make up for it, if
   /// anything does.
   const HostWork *findWorkAfter(TermId Status);
+  /// Where the program installs a function that may make up for an error in
+  /// \p Status when the program ends, if it does.
+  const HostWork *findHandlerAfter(TermId Status) const;
   /// Whether the runs \p Refused may note an error in \p Status where the
   /// analysis does not see it, and choose a launch by that:
   ///

@@ -22,6 +22,9 @@ constexpr Wide MaxTriedAxisValues = 1024;
 Quantity Runtime::quantity(const State &S, Value V) const {
   Range Bounds = S.Known.rangeAsSize(Terms, V.Id);
   Bounds = Bounds.intersect({std::min<Wide>(0, Bounds.Max), Bounds.Max});
+  // An int that is always negative is too large, whatever wraps before.
+  if (Bounds.Min > INT32_MAX && S.Known.range(Terms, V.Id).Min >= Bounds.Min)
+    Bounds.MinIsFirm = true;
   return {Bounds, V.Origin, V.Id};
 }
 
@@ -247,7 +250,9 @@ bool Runtime::launch(const Instruction &I, State &S) {
   C.Conditions = S.Conditions;
   C.Status = Status;
   C.Shown = S.History.Shown;
-  if (any_of(C.sizes(), [](const Quantity *Size) { return !Size->isExact(); }))
+  if (any_of(C.sizes(), [&](const Quantity *Size) {
+        return !Terms.isConstant(Size->Term);
+      }))
     C.Known = std::make_shared<Constraints>(S.Known);
   if (C.IsCooperative == Presence::Yes) {
     C.Blocks = productTerm(Terms, Grid);

@@ -179,7 +179,8 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
 }
 
 void FunctionLowering::lowerStatement(const Stmt &S) {
-  if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr, CXXNewExpr>(S) &&
+  if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr, CXXNewExpr,
+          CXXDynamicCastExpr>(S) &&
       handlerOf(S) != Out.Blocks[Current].Handler) {
     uint32_t Next = newBlock();
     finish(Block::Exit::Jump, NoIndex, Next);

@@ -129,6 +129,12 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
     return convert(value(From), From->getType(), E.getType());
   case CK_Dynamic:
     emitEffect({.Op = Opcode::Escape, .Operands = {value(From)}});
+    // A cast to a reference throws where one to a pointer gives null.
+    if (E.isGLValue()) {
+      uint32_t Matches = branch(lost(BoolType, "dynamic_cast"));
+      finish(Block::Exit::Throw);
+      Current = Matches;
+    }
     return lost(AddressType, "dynamic_cast");
   default:
     return notUnderstood(E);

@@ -11,6 +11,14 @@ bool occupancy::isExit(StringRef Name) {
   return is_contained({"exit", "_exit", "_Exit", "quick_exit"}, Name);
 }
 
+bool occupancy::installsExitHandler(StringRef Name) {
+  return is_contained({"atexit", "at_quick_exit", "on_exit"}, Name);
+}
+
+bool occupancy::installsAbortHandler(StringRef Name) {
+  return is_contained({"set_terminate", "signal", "sigaction"}, Name);
+}
+
 bool occupancy::soundsFatal(StringRef Name) {
   static const Regex Ends(
       "(^|_)(abort|bail|die|exit|fail|fatal|kill|panic|quit|raise|terminate|"

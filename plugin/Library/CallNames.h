@@ -13,6 +13,12 @@ constexpr llvm::StringLiteral LongTextName = "a long string";
 /// Whether \p Name ends the program with its argument as the status.
 bool isExit(llvm::StringRef Name);
 
+/// Whether \p Name is given a function to call when the program exits.
+bool installsExitHandler(llvm::StringRef Name);
+
+/// Whether \p Name is given a function to call when the program would abort.
+bool installsAbortHandler(llvm::StringRef Name);
+
 /// Whether \p Name is that of a function that ends the program, as `fatal`,
 /// `MPI_Abort` and glibc's `error` do without being declared noreturn. A guess,
 /// which can only turn an error into a warning.

@@ -45,12 +45,12 @@ Range Evaluator::rangeOfChoice(TermId Id, bool AsSize, const Constraints *Path,
   if (auto Found = Ranges.find({Id, AsSize, Path}); Found != Ranges.end())
     return Found->second;
   std::optional<Range> Either;
-  for (auto [If, Arm] :
-       zip(Terms.leaf(Id).If, std::array{Terms[Id].A, Terms[Id].B})) {
+  for (auto [Index, If, Arm] :
+       enumerate(Terms.leaf(Id).If, std::array{Terms[Id].A, Terms[Id].B})) {
     if (holds(If) == Truth::False)
       continue;
-    Range Values = range(Arm, AsSize, Path);
-    Values = Values.isEmpty() ? Values : Values.intersect(Declared);
+    Range Values = range(Arm, AsSize, Path)
+                       .intersect(Terms.boundsOfArm(Id, Index, AsSize));
     if (!Values.isEmpty())
       Either = Either ? Either->hull(Values) : Values;
   }

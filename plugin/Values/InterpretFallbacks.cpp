@@ -182,14 +182,26 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
     noteWork(*Is, &I, S.Conditions);
 }
 
+void Interpreter::noteExitHandler(const Instruction &I, StringRef Callee,
+                                  State &S) {
+  bool RunsAtExit = installsExitHandler(Callee);
+  if (!RunsAtExit && !installsAbortHandler(Callee))
+    return;
+  for (Register R : I.arguments())
+    if (Term Handler = Terms[read(S, R).Id];
+        Handler.Op == Opcode::FunctionAddress &&
+        (RunsAtExit ? Indexed.workOf(Handler.Immediate).has_value()
+                    : Graph.handlesKernels(Handler.Immediate)))
+      noteWork(RunsAtExit ? Kind::AtExit : Kind::AtAbort, &I, S.Conditions);
+}
+
 void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {
+  noteExitHandler(I, Callee, S);
   bool Exits = isExit(Callee) && I.Operands.size() == 1 &&
                S.Known.range(Terms, operand(S, I, 0).Id).contains({0, 0});
   // Another program decides the status, or a handler does after an abort.
-  bool HandsOver =
-      replacesProgram(Callee) ||
-      is_contained({"pthread_exit", "set_terminate", "signal", "sigaction"},
-                   Callee);
+  bool HandsOver = replacesProgram(Callee) || Callee == "pthread_exit" ||
+                   installsAbortHandler(Callee);
   if ((!Exits && !HandsOver) || IsMuted || S.History.IsHypothetical)
     return;
   Formula &Known = Out.Exits[Stack.front().ContextIndex];
@@ -211,31 +223,44 @@ void Interpreter::keepStatusesIn(const Instruction &I, State &S) {
   }
 }
 
-void Interpreter::noteErrorText(State &S, const Instruction &I, TermId Result) {
-  if (!Terms.is(Result, Leaf::Kind::Lost))
-    return;
+TermId Interpreter::errorShownBy(const Instruction &I, State &S) {
+  TermId Shown = NoIndex;
   // An exception's text tells of the latest call that failed.
   if (I.Op == Opcode::CallIndirect) {
     if (nameOf(I.Name).ends_with("what()"))
       for (const auto &[Id, Values] : S.Known.entries())
         if (Terms.is(Id, Leaf::Kind::Status) && Values.Min > 0 &&
             Terms[Id].Type != BoolType)
-          ErrorTexts[Result] = Id;
-    return;
+          Shown = Id;
+    return Shown;
   }
-  auto Take = [&](TermId Text) {
-    if (auto Found = ErrorTexts.find(Text); Found != ErrorTexts.end())
-      ErrorTexts.try_emplace(Result, TermId(Found->second));
-  };
   for (Register R : I.arguments()) {
     TermId Argument = Terms.withoutCasts(read(S, R).Id);
-    if (Terms.is(Argument, Leaf::Kind::Status))
-      ErrorTexts[Result] = Argument;
-    Take(Argument);
+    Shown = Terms.is(Argument, Leaf::Kind::Status)
+                ? Argument
+                : ErrorTexts.lookup_or(Argument, Shown);
     // A std::string is passed as its address.
     if (!ErrorTexts.empty() && Terms[Argument].Type.IsPointer)
       for (const Cell &C :
            Heap.cellsIn(S, Terms.pointer(Argument).Bounds).take_front(1))
-        Take(C.Held.Id);
+        Shown = ErrorTexts.lookup_or(C.Held.Id, Shown);
   }
+  return Shown;
+}
+
+void Interpreter::noteErrorText(TermId Text, TermId Status) {
+  if (Status != NoIndex && Terms.is(Text, Leaf::Kind::Lost))
+    ErrorTexts[Text] = Status;
+}
+
+void Interpreter::noteErrorTexts(const Instruction &I, TermId Status,
+                                 State &S) {
+  if (I.Result != NoIndex)
+    noteErrorText(read(S, I.Result).Id, Status);
+  // `"failed: " + text` and snprintf() write through their first argument.
+  if (I.Op == Opcode::Call && !I.Operands.empty() && !(I.ConstOperands & 1))
+    if (Extent Written = Terms.pointer(operand(S, I, 0).Id).Bounds;
+        Heap.isPrivate(Written.Base))
+      for (const Cell &C : Heap.cellsIn(S, Written).take_front(1))
+        noteErrorText(C.Held.Id, Status);
 }

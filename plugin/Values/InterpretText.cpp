@@ -32,7 +32,7 @@ TermId Interpreter::input(const Instruction &I, State &S) {
     TermId Id = Arguments.emplace_back(read(S, R).Id);
     if (literalAt(Id) ? !I.IsReadOnly : !isInputText(S, Id)) {
       TermId Lost = Terms.lost(I.Type, {.Name = "what is read from this text"});
-      noteErrorText(S, I, Lost);
+      noteErrorText(Lost, errorShownBy(I, S));
       return Lost;
     }
     Sources |= Terms[Id].Sources;
@@ -71,7 +71,7 @@ TermId Interpreter::compareText(const Instruction &I, State &S, States &Forks) {
   if (!literalAt(B) || !Terms.isInput(Terms.pointer(A).Bounds.Base) ||
       !isInputText(S, A)) {
     TermId Order = Terms.lost(I.Type, {.Name = "a string built at run time"});
-    noteErrorText(S, I, Order);
+    noteErrorText(Order, errorShownBy(I, S));
     return Order;
   }
 

@@ -90,10 +90,10 @@ void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
     Heap.clobberEscaped(S, Cause);
   if (Callee.CallEffects >= Effects::Cuda || !IsContained)
     Heap.clobberDeviceVisible(S);
-  if (Callee.CallEffects == Effects::Arbitrary) {
-    S.History.RanUnseenCode = true;
+  S.History.RanUnseenCode |= Callee.CallEffects == Effects::Arbitrary;
+  // A library may call back, as pthread_once() does.
+  if (!IsContained)
     S.History.LastConfigured = NoIndex;
-  }
 }
 
 void Interpreter::forgetProgramWrites(uint32_t Callee, Loss Cause, State &S) {
@@ -159,6 +159,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
     bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);
     if (Callee.CallEffects == Effects::Library)
       keepStatusesIn(I, S);
+    TermId Told =
+        IsArbitrary && Index != NoIndex ? NoIndex : errorShownBy(I, S);
     applyEffects(I, Callee, Cause, S);
     if (IsSkipped || Callee.ReturnsTwice)
       forgetProgramWrites(Index, Cause, S);
@@ -191,8 +193,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
       forEachLeaf(Terms, Pending->Id, [&](TermId Launched) {
         Out.LaterStatuses[Launched].push_back(read(S, I.Result).Id);
       });
-    if (I.Result != NoIndex && (!IsArbitrary || Index == NoIndex))
-      noteErrorText(S, I, read(S, I.Result).Id);
+    if (Told != NoIndex)
+      noteErrorTexts(I, Told, S);
   }
   if (Callee.NeverReturns)
     Paths.clear();

@@ -237,11 +237,16 @@ private:
   bool hasLaterReaders() const;
   /// Notes if the call \p I may end the program with success.
   void noteExit(const Instruction &I, llvm::StringRef Callee, State &S);
+  void noteExitHandler(const Instruction &I, llvm::StringRef Callee, State &S);
   /// Notes the statuses that \p Id is made from as kept for later.
   void keepStatuses(TermId Id);
   void keepStatusesIn(const Instruction &I, State &S);
-  /// Notes if \p Result is made from a status, as an error's text is.
-  void noteErrorText(State &S, const Instruction &I, TermId Result);
+  /// The status that the call \p I is given, as a code or as text, or NoIndex.
+  TermId errorShownBy(const Instruction &I, State &S);
+  /// Notes that \p Text is made from \p Status, unless that is NoIndex.
+  void noteErrorText(TermId Text, TermId Status);
+  /// Notes that what the call \p I returns or writes tells of \p Status.
+  void noteErrorTexts(const Instruction &I, TermId Status, State &S);
 
   // InterpretValidators.cpp
   /// The inputs that a library function is given in \p Arguments.

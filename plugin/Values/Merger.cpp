@@ -69,6 +69,7 @@ public:
 
 private:
   TermId choose(TermId Ours, TermId Theirs);
+  TermId merge(TermId Ours, TermId Theirs);
   Value join(std::optional<Value> A, Value B);
   bool isPositive(const State &S, TermId Id) const;
   TermId ceilingAfter(TermId Head, TermId Next) const;
@@ -83,6 +84,7 @@ private:
   /// Set when widening.
   std::optional<TermId> FirstLoopTerm;
   SmallVector<TermId> Lost;
+  SmallDenseMap<std::pair<TermId, TermId>, TermId> Merged;
   bool Changed = false;
 };
 
@@ -105,6 +107,34 @@ TermId Merger::Join::choose(TermId Ours, TermId Theirs) {
     }
   }
   return Terms.choice(Into.Conditions, Ours, Other.Conditions, Theirs);
+}
+
+/// Variables that are equal on each path stay equal, so that a later test of
+/// one also says something of the other.
+TermId Merger::Join::merge(TermId Ours, TermId Theirs) {
+  if (auto Found = Merged.find({Ours, Theirs}); Found != Merged.end())
+    return Found->second;
+  auto RangesIn = [&](const State &S, TermId Id) {
+    return std::array{S.Known.range(Terms, Id), S.Known.rangeAsSize(Terms, Id)};
+  };
+  std::array Arms = {RangesIn(Into, Ours), RangesIn(Other, Theirs)};
+  Range Bounds = Arms[0][0].hull(Arms[1][0]),
+        AsSize = Arms[0][1].hull(Arms[1][1]);
+
+  if (Term X = Terms[Ours], Y = Terms[Theirs];
+      X.Op == Opcode::Cast && Y.Op == Opcode::Cast && !X.Type.IsPointer &&
+      Terms[X.A].Type == Terms[Y.A].Type) {
+    TermId Converted = Terms.cast(merge(X.A, Y.A), X.Type);
+    if (Bounds.contains(Constraints().range(Terms, Converted)) &&
+        AsSize.contains(Constraints().rangeAsSize(Terms, Converted)))
+      return Merged[{Ours, Theirs}] = Converted;
+  }
+  TermId Id = Terms.bounded(choose(Ours, Theirs), Bounds, AsSize);
+  if (Terms.is(Id, Leaf::Kind::Choice) && Terms[Id].A == Ours &&
+      Terms[Id].B == Theirs)
+    for (auto [Arm, Of] : enumerate(Arms))
+      Terms.boundArm(Id, Arm, Of[0], Of[1]);
+  return Merged[{Ours, Theirs}] = Id;
 }
 
 /// Whether \p Id is at least 1 on \p S if the inputs in it are, as `left` stays
@@ -152,6 +182,14 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
              ? Terms.cast(B.Id, Type)
              : Terms.lost(Type, {.Name = "the bits of a float"});
 
+  if (!FirstLoopTerm) {
+    // A note points at the larger.
+    bool KeepsOrigin =
+        A->Origin == B.Origin || Into.Known.rangeAsSize(Terms, First).Max >=
+                                     Other.Known.rangeAsSize(Terms, B.Id).Max;
+    return {merge(First, B.Id), KeepsOrigin ? A->Origin : B.Origin};
+  }
+
   Range Ours[2], Bounds[2];
   for (bool AsSize : {false, true}) {
     auto RangeIn = [&](const State &S, TermId Id) {
@@ -161,13 +199,6 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
     Ours[AsSize] = A ? RangeIn(Into, A->Id) : Theirs;
     Bounds[AsSize] = Ours[AsSize].hull(Theirs);
   }
-  auto OriginOfLarger = [&] {
-    return A && Ours[1].Max == Bounds[1].Max ? A->Origin : B.Origin;
-  };
-  if (!FirstLoopTerm)
-    return {Terms.bounded(choose(First, B.Id), Bounds[0], Bounds[1]),
-            OriginOfLarger()};
-
   if (std::optional<TermId> Option = M.Options.widen(First, B.Id)) {
     Changed |= !A || *Option != First;
     return {*Option, B.Origin};
@@ -213,7 +244,7 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
   if (Ceiling != NoIndex && Terms.is(Id, Leaf::Kind::Lost))
     Terms.setCeiling(Id, Ceiling);
   M.Widened.insert(Id);
-  return {Id, OriginOfLarger()};
+  return {Id, A && Ours[1].Max == Bounds[1].Max ? A->Origin : B.Origin};
 }
 
 /// For bytes that one path has no cell for, and that have no initial value.

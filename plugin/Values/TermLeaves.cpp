@@ -77,6 +77,20 @@ TermId TermPool::bounded(TermId Id, Range Bounds, std::optional<Range> AsSize) {
   return Id;
 }
 
+void TermPool::boundArm(TermId Id, unsigned Arm, Range Bounds, Range AsSize) {
+  if (isConstant(Arm ? Terms[Id].B : Terms[Id].A) ||
+      Bounds.contains(evaluate(Id, false, nullptr)))
+    return;
+  Leaves[Terms[Id].Immediate].ArmRanges[Arm] = Declared.size();
+  Declared.push_back({Bounds, AsSize});
+}
+
+Range TermPool::boundsOfArm(TermId Id, unsigned Arm, bool AsSize) const {
+  uint32_t Index = leaf(Id).ArmRanges[Arm];
+  return Index == NoIndex ? evaluate(Id, AsSize, nullptr)
+                          : Declared[Index][AsSize];
+}
+
 TermId TermPool::inputFrom(StringRef Operation, ArrayRef<TermId> Arguments,
                            ScalarType Type, uint8_t Sources) {
   SmallVector<TermId, 2> Key(Arguments);

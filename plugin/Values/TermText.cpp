@@ -170,6 +170,18 @@ std::string Speller::spellCast(TermId Id, Slack Allowed, Precedence Needed) {
       T.A, Slack::None);
 }
 
+/// Whether \p Id may be below zero although its unknowns, being sizes, are not.
+static bool mayBeNegative(const TermPool &Terms, TermId Id) {
+  auto RangeOf = [&](auto &Self, TermId Of) -> Range {
+    Range Values = Terms.evaluate(
+        Of, true, [&](TermId Operand, bool) { return Self(Self, Operand); });
+    if (Terms[Of].Op == Opcode::Unknown && Values.Max >= 1)
+      Values.Min = std::max<Wide>(Values.Min, 1);
+    return Values;
+  };
+  return !Terms[Id].Type.IsFloat && RangeOf(RangeOf, Id).Min < 0;
+}
+
 std::string Speller::spellOperator(TermId Id, Slack Allowed,
                                    Precedence Needed) {
   const Term &T = Terms[Id];
@@ -179,7 +191,11 @@ std::string Speller::spellOperator(TermId Id, Slack Allowed,
         spell(T.B, Right, Own == Additive ? Multiplicative : Primary);
     return parenthesize(A + " " + Sign.str() + " " + B, Own, Needed);
   };
-  // Factors and divisors are sizes, and so not negative.
+  // `255 / (257 - x)` rises with x only until the divisor changes its sign.
+  if ((T.Op == Opcode::Multiply || T.Op == Opcode::Divide) &&
+      (mayBeNegative(Terms, T.B) ||
+       (!Terms.isConstant(T.B) && mayBeNegative(Terms, T.A))))
+    Allowed = Slack::None;
   switch (T.Op) {
   case Opcode::Add:
     return Infix("+", Additive, Allowed, Allowed);

@@ -76,6 +76,8 @@ struct Leaf {
   int32_t Offset = 0;
   /// Index of its declared ranges, unless they are its type's.
   uint32_t Ranges = NoIndex;
+  /// For a choice: index of what each arm's path knew of it, if that is more.
+  std::array<uint32_t, 2> ArmRanges = {NoIndex, NoIndex};
   /// For an input that is read from text: how, and from which object.
   enum class Reading : uint8_t {
     None,
@@ -157,6 +159,9 @@ public:
   /// Limits the new unknown \p Id to \p Bounds, or to \p AsSize if sizes do not
   /// wrap. The result is a constant if one value is left.
   TermId bounded(TermId Id, Range Bounds, std::optional<Range> AsSize = {});
+  /// Notes the ranges that an arm of the choice \p Id has where it is taken.
+  void boundArm(TermId Id, unsigned Arm, Range Bounds, Range AsSize);
+  Range boundsOfArm(TermId Id, unsigned Arm, bool AsSize) const;
 
   /// The input at \p Offset behind the input \p Base; always the same one.
   TermId inputAt(TermId Base, int64_t Offset, ScalarType Type, uint8_t Sources);

@@ -51,6 +51,10 @@ struct HostWork {
     Possible,
     /// Likewise, and the link may show what it does.
     Undefined,
+    /// It installs a function that may do such work when the program ends.
+    AtExit,
+    /// It installs one that launches when the program is about to abort.
+    AtAbort,
   };
   Kind Is;
   uint32_t Place;
