@@ -6,6 +6,7 @@
 #include "Checks/LostValues.h"
 #include "Values/TermText.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include <numeric>
@@ -117,19 +118,20 @@ std::optional<Limit> LimitFinder::describe(const Demand &D,
     std::optional<TermText> Part =
         spellTerm(Terms, Factor, Found.IsUpper ? Slack::Higher : Slack::Lower,
                   Factors.size() > 1);
-    if (!Part)
+    // In `sizes[i] * sizes[i] <= 1`, a loop has read two inputs by one name.
+    auto IsAmbiguous = [&](TermId Input) {
+      return !Whole.Inputs.contains(Input) &&
+             any_of(Whole.Inputs, [&](TermId Earlier) {
+               return Terms.nameInLimits(Earlier) == Terms.nameInLimits(Input);
+             });
+    };
+    if (!Part || any_of(Part->Inputs, IsAmbiguous))
       return std::nullopt;
     Whole.Text += (Whole.Text.empty() ? "" : " * ") + Part->Text;
     Whole.Inputs.insert_range(Part->Inputs);
     Whole.IsExact &= Part->IsExact;
   }
-  // In `sizes[i] * sizes[i] <= 1`, a loop has read two inputs by one name.
-  StringSet<> Names;
-  bool IsAmbiguous = any_of(Whole.Inputs, [&](TermId Input) {
-    StringRef Name = Terms.nameInLimits(Input);
-    return Name.ends_with("]") && !Names.insert(Name).second;
-  });
-  if (IsAmbiguous || (Scale != 1 && Found.Bound < 0))
+  if (Scale != 1 && Found.Bound < 0)
     return std::nullopt;
 
   Wide Bound = (Found.Bound + (Found.IsUpper ? 0 : Scale - 1)) / Scale;
@@ -242,12 +244,11 @@ bool LimitFinder::solveFor(const Demand &D, ArrayRef<Demand::OnPath> Open,
       all_of(Open, [&](const auto &On) { return On.Size->Term == Size; }))
     Candidates.insert(Size);
   size_t NumWhole = Candidates.size();
-  if (Pivot != NoIndex)
-    forEachLeaf(Terms, Pivot, [&](TermId Id) {
-      if (Terms.canBeLimited(Id) && !Terms[Id].Type.IsFloat &&
-          Candidates.size() < MaxPivots)
-        Candidates.insert(Id);
-    });
+  forEachLeaf(Terms, Open.front().Size->Term, [&](TermId Id) {
+    if (Terms.canBeLimited(Id) && !Terms[Id].Type.IsFloat &&
+        Candidates.size() < MaxPivots)
+      Candidates.insert(Id);
+  });
   for (TermId Id : Solver.boundsOfLoopsIn(Open.front()))
     if (Candidates.size() < MaxPivots)
       Candidates.insert(Id);
@@ -257,6 +258,10 @@ bool LimitFinder::solveFor(const Demand &D, ArrayRef<Demand::OnPath> Open,
     if (Best && (Best->Needs.IsExact || Index >= NumWhole))
       break;
     std::optional<InputLimit> Found = Solver.solve(D, Open, Candidate);
+    // `rows <= 1` makes many sizes safe, and tells nobody anything.
+    if (Found && Index >= NumWhole && !Found->IsExact && Found->IsUpper &&
+        Found->Bound <= 1)
+      continue;
     std::optional<Limit> New = Found ? describe(D, *Found) : std::nullopt;
     if (New && (!Best || New->Needs.IsExact))
       Best = std::move(New);
@@ -312,10 +317,17 @@ void LimitFinder::solve(const Demand &D) {
       solveFor(D, Open, Pivots[0]))
     return;
 
-  if (ByPivot.size() > MaxPivots)
-    searchFailure(D, Open, nullptr);
+  // A loop that reads a global in each trip has many pivots, and one limit.
+  auto TextOf = [&](TermId Pivot) {
+    std::optional<TermText> Spelled =
+        Pivot == NoIndex ? std::nullopt : spellTerm(Terms, Pivot, Slack::None);
+    return Spelled ? Spelled->Text : utostr(Pivot);
+  };
+  if (ByPivot.size() > MaxPivots &&
+      !all_equal(map_to_vector(make_first_range(ByPivot), TextOf)))
+    ByPivot = {{NoIndex, Open}};
   for (auto &[Pivot, Paths] : ByPivot)
-    if (ByPivot.size() > MaxPivots || !solveFor(D, Paths, Pivot))
+    if (!solveFor(D, Paths, Pivot))
       for (const Demand::OnPath &On : Paths)
         noteLost(D, On);
 }

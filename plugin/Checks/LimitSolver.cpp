@@ -27,7 +27,7 @@ LimitSolver::LimitSolver(const TracedProgram &C, const Launch &L)
         if (Terms.canBeLimited(Id) && Terms[Id].Type != BoolType)
           Inputs.insert(Id);
       });
-  Run.useLoopBounds();
+  Run.prepareForLimits();
   Run.setDefault([this](TermId Id, Range Declared) {
     if ((Inputs.contains(Id) || Paths.Terms.leaf(Id).IsPositive) &&
         Declared.Max >= 1)
@@ -38,12 +38,25 @@ LimitSolver::LimitSolver(const TracedProgram &C, const Launch &L)
       [this, &C](Formula F) { return C.Tests.restrict(F, inputs()); });
 }
 
+/// In `int n = tensor ? tensor->n : 0;`, a null tensor is one more way to pass
+/// a size of 0.
+bool LimitSolver::standsForMissingInput(const Configuration &Config) const {
+  if (!Config.Known || none_of(Config.sizes(), [&](const Quantity *Size) {
+        return Size != &Config.SharedBytes && Size->is(0);
+      }))
+    return false;
+  return any_of(Inputs, [&](TermId Input) {
+    TermId Holder = Paths.Terms.leaf(Input).Parent;
+    return Holder != NoIndex && Config.Known->range(Paths.Terms, Holder).is(0);
+  });
+}
+
 /// Empty if the path is not taken.
 Range LimitSolver::sizeOn(const Demand::OnPath &On) {
   if (!isPossible(*On.Path))
     return {1, 0};
   const Constraints *Known = On.Path->Config->Known.get();
-  Range Values = Run.range(On.Size->Term, true, Known);
+  Range Values = Run.size(On.Size->Term, Known);
   if (On.Size->isExact() && !Values.isEmpty())
     return *On.Size;
   // A negative int is too small a size, though it converts to a huge one. But
@@ -233,6 +246,10 @@ std::optional<InputLimit> LimitSolver::solve(const Demand &D,
     Wide Middle = Low + (High - Low) / 2;
     (AreMetFrom(Middle) ? High : Low) = Middle;
   }
+  // No one range shows that `n / 512 + (n % 512 > 0)` is positive, but several
+  // do.
+  if (Values.Min < 1 && High > 1 && !firstException(Pivot, {1, Low}, AreMet))
+    return Found(1, false, {1, Values.Max}, {Values.Min, 0});
   return Found(High, false, {High, Values.Max}, {Values.Min, Low});
 }
 

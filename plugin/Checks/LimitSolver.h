@@ -37,7 +37,8 @@ public:
 
   /// Whether any such inputs take \p P.
   bool isPossible(const Launch::Path &P) {
-    return Run.holds(P.Config->Conditions) != Truth::False;
+    return !standsForMissingInput(*P.Config) &&
+           Run.holds(P.Config->Conditions) != Truth::False;
   }
   /// The paths on which ranges do not show that \p D is met.
   llvm::SmallVector<Demand::OnPath> openPaths(const Demand &D);
@@ -69,6 +70,7 @@ public:
 private:
   using Test = llvm::function_ref<bool()>;
 
+  bool standsForMissingInput(const Configuration &Config) const;
   Range sizeOn(const Demand::OnPath &On);
   bool isMet(const Demand::OnPath &On);
   bool isBroken(const Demand::OnPath &On);

@@ -251,7 +251,8 @@ bool Runtime::launch(const Instruction &I, State &S) {
   C.Status = Status;
   C.Shown = S.History.Shown;
   if (any_of(C.sizes(), [&](const Quantity *Size) {
-        return !Terms.isConstant(Size->Term);
+        return !Terms.isConstant(Size->Term) ||
+               (Size != &C.SharedBytes && Size->is(0));
       }))
     C.Known = std::make_shared<Constraints>(S.Known);
   if (C.IsCooperative == Presence::Yes) {

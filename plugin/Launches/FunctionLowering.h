@@ -52,6 +52,7 @@ private:
   void lowerTerminator(const clang::CFGBlock &Source);
   void lowerSwitch(const clang::CFGBlock &Source, const clang::SwitchStmt &S);
   void lowerDispatch(const clang::CFGBlock &Source, const clang::CXXTryStmt &S);
+  Register valueOfArm(const clang::Expr &Choice, const clang::Expr &Arm);
   void lowerEdge(const clang::CFGBlock &From, const clang::CFGBlock *To,
                  std::optional<bool> Taken = std::nullopt);
   void lowerStaticGuard(const clang::CFGBlock &Source, const clang::VarDecl &D);
@@ -112,6 +113,7 @@ private:
   Register lowerCall(const clang::CallExpr &E);
   std::optional<Register> lowerKnownCall(const clang::CallExpr &E,
                                          const clang::FunctionDecl &Callee);
+  void constructUnseen(const clang::CXXConstructorDecl &Constructor);
   Register lowerConstruction(const clang::CXXConstructExpr &E);
   /// Calls the method \p Callee with this function's own arguments, on a new
   /// object, which it returns.
@@ -216,6 +218,8 @@ private:
   const clang::CFGBlock *CurrentSource = nullptr;
   /// Where the arms of ?:, && and || leave their value.
   llvm::DenseMap<const Expr *, Register> Confluences;
+  /// The local that holds the result of a ?: which makes an object.
+  llvm::DenseMap<const Expr *, uint32_t> ResultsOfChoices;
   /// The block that receives what a statement throws.
   llvm::DenseMap<const clang::Stmt *, uint32_t> Dispatchers;
   llvm::DenseMap<const clang::Decl *, uint32_t> Locals;

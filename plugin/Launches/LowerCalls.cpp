@@ -182,6 +182,18 @@ Register FunctionLowering::lowerCall(const CallExpr &E) {
                   Object && pointsToConst(*Object), Arguments);
 }
 
+/// The elements of an array are not followed, but their constructor may set a
+/// global, opt in or launch. So it is handed to an unknown function.
+void FunctionLowering::constructUnseen(const CXXConstructorDecl &Constructor) {
+  if (Context.getSourceManager().isInSystemHeader(Constructor.getLocation()) &&
+      !Builder.Uses.matters(definitionOf(Constructor)))
+    return;
+  Register Address = emit(
+      {.Op = Opcode::FunctionAddress, .Target = Builder.function(Constructor)});
+  emitEffect({.Op = Opcode::CallIndirect,
+              .Operands = {lost(AddressType, "an array of objects"), Address}});
+}
+
 Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
   const CXXConstructorDecl *Constructor = E.getConstructor();
   ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
@@ -196,6 +208,7 @@ Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
                   .Operands = {Object, value(Arguments[0])},
                   .Bytes = Size});
   } else if (E.getType()->isArrayType()) {
+    constructUnseen(*Constructor);
     clobber(Object, "an array of objects");
   } else if (Arguments.size() == 3 &&
              Constructor->getParent()->getName() == "dim3") {

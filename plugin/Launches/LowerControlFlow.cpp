@@ -242,6 +242,22 @@ static const Expr *confluenceAt(const CFGBlock &Source) {
              : nullptr;
 }
 
+Register FunctionLowering::valueOfArm(const Expr &Choice, const Expr &Arm) {
+  if (isReadInItsArms(Choice))
+    return load(Arm);
+  if (!Choice.isPRValue() || !livesInMemory(Choice.getType()) ||
+      !livesInMemory(Arm.getType()) || Choice.getType().isDestructedType())
+    return value(&Arm);
+  // Both arms of `wide ? dim3(64, 4) : dim3(16, 16)` make the same object.
+  // Paths that were merged could not read through a choice of two addresses.
+  auto [Local, IsFirst] = ResultsOfChoices.try_emplace(&Choice, NumLocals);
+  Register Result =
+      IsFirst ? temporary()
+              : emit({.Op = Opcode::LocalAddress, .Target = Local->second});
+  initialize(Result, Choice.getType(), Arm);
+  return Result;
+}
+
 void FunctionLowering::lowerEdge(const CFGBlock &From, const CFGBlock *To,
                                  std::optional<bool> Taken) {
   if (!To)
@@ -252,7 +268,7 @@ void FunctionLowering::lowerEdge(const CFGBlock &From, const CFGBlock *To,
     if (Choice) {
       for (const Expr *Arm : {Choice->getTrueExpr(), Choice->getFalseExpr()})
         if (Values.lookup(Arm->IgnoreParens()).second == &From)
-          Arriving = isReadInItsArms(*Choice) ? load(*Arm) : value(Arm);
+          Arriving = valueOfArm(*Choice, *Arm);
     } else if (Taken) {
       Arriving = constant(*Taken, typeOf(Meeting->getType()));
     } else if (const Expr *Last = lastExpression(From)) {

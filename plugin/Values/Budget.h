@@ -19,12 +19,14 @@ public:
   /// For each path into a function that handles no kernel.
   static constexpr uint64_t StepsPerHelperCall = 20'000;
   /// The same, once steps are low: enough for a division that rounds up.
-  static constexpr uint64_t StepsPerShortCall = 200;
+  static constexpr uint64_t StepsPerShortCall = 400;
   static constexpr uint64_t StepsPerInitializer = 20'000;
   /// For each path into a loop that is run trip by trip even in a hurry.
   static constexpr uint64_t StepsPerShortLoop = 600;
   /// For a loop that may end after any trip, and so is likely to be widened.
   static constexpr uint64_t StepsPerUndecidedUnrolling = 10'000;
+  /// After a trip that takes more, a loop that may end is widened at once.
+  static constexpr uint64_t StepsPerCheapTrip = 10'000;
   /// For a long loop of a sample, before the rest of it is widened.
   static constexpr uint64_t StepsForFirstTrips = 300'000;
 

@@ -40,23 +40,6 @@ void Evaluator::setWeakening(std::function<Formula(Formula)> Function) {
   forgetResults();
 }
 
-Range Evaluator::rangeOfChoice(TermId Id, bool AsSize, const Constraints *Path,
-                               Range Declared) {
-  if (auto Found = Ranges.find({Id, AsSize, Path}); Found != Ranges.end())
-    return Found->second;
-  std::optional<Range> Either;
-  for (auto [Index, If, Arm] :
-       enumerate(Terms.leaf(Id).If, std::array{Terms[Id].A, Terms[Id].B})) {
-    if (holds(If) == Truth::False)
-      continue;
-    Range Values = range(Arm, AsSize, Path)
-                       .intersect(Terms.boundsOfArm(Id, Index, AsSize));
-    if (!Values.isEmpty())
-      Either = Either ? Either->hull(Values) : Values;
-  }
-  return Ranges[{Id, AsSize, Path}] = Either.value_or(Declared);
-}
-
 Range Evaluator::difference(TermId Plus, TermId Minus,
                             const Constraints *Path) {
   return rangeOfDifference(Terms, Plus, Minus, Path, [&](TermId Part) {
@@ -105,6 +88,11 @@ Range Evaluator::range(TermId Id, bool AsSize, const Constraints *Path) {
   Range Result;
   if (auto Found = Assumed.find(Id); Found != Assumed.end()) {
     Result = Found->second;
+  } else if (!Comparisons.empty() && Terms.standsForLongTerm(Id) &&
+             LongTermsLeft) {
+    --LongTermsLeft;
+    Result = range(Terms[Id].A, AsSize, Path)
+                 .intersect(Terms.boundsOfArm(Id, 0, AsSize));
   } else {
     bool Contradicts = false;
     Result = Terms.evaluate(Id, AsSize, [&](TermId Operand, bool IsSize) {
@@ -114,15 +102,19 @@ Range Evaluator::range(TermId Id, bool AsSize, const Constraints *Path) {
     });
     if (Contradicts)
       return {1, 0};
+    // What follows is remembered, and so must hold on every arm.
+    SaveAndRestore Aside(Comparisons, {});
     if (Terms.is(Id, Leaf::Kind::Choice))
       Result = rangeOfChoice(Id, AsSize, Path, Result);
     else if (Terms[Id].Op == Opcode::Unknown && Default)
       Result = Default(Id, Result);
     else if (AsSize)
       Result = tighten(Id, Path, Result);
-    if (UsesLoopBounds && Terms[Id].Op == Opcode::Unknown)
+    if (SolvesLimits && Terms[Id].Op == Opcode::Unknown)
       Result = boundByLoop(Id, Path, Result);
   }
+  if (!Comparisons.empty())
+    Result = boundByComparisons(Id, Path, Result);
   const Range *Learned = Path ? Path->find(Id) : nullptr;
   return Learned ? Result.intersect(*Learned) : Result;
 }

@@ -2,11 +2,13 @@
 
 #include "Values/Formulas.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace occupancy;
 
 constexpr size_t MaxResults = size_t(1) << 20, MaxNodes = size_t(1) << 23;
+constexpr size_t MaxPairs = 100;
 /// In a key of Results, beside Never for "and" and Always for "or".
 constexpr uint32_t Implication = 2;
 
@@ -43,6 +45,17 @@ Formula FormulaPool::apply(Formula Decisive, Formula A, Formula B) {
     return A == B ? A : Decisive;
   if (A <= Always)
     return B;
+  auto [X, Y] = splitAtNewest(A, B);
+  // Taking a branch, or joining its two arms, is one node, and needs no table.
+  auto IsPlain = [](Formula P, Formula Q) {
+    return P == Q || std::min(P, Q) <= Always;
+  };
+  auto Combine = [&, &X = X, &Y = Y] {
+    return node({X.Variable, apply(Decisive, X.IfFalse, Y.IfFalse),
+                 apply(Decisive, X.IfTrue, Y.IfTrue)});
+  };
+  if (IsPlain(X.IfFalse, Y.IfFalse) && IsPlain(X.IfTrue, Y.IfTrue))
+    return Combine();
   if (auto Found = Results.find({Decisive, A, B}); Found != Results.end())
     return Found->second;
   // A condition of its own errs on the safe side: it never cancels out, so it
@@ -50,9 +63,7 @@ Formula FormulaPool::apply(Formula Decisive, Formula A, Formula B) {
   if (Results.size() >= MaxResults || Nodes.size() >= MaxNodes)
     return literal(newVariable(), true);
 
-  auto [X, Y] = splitAtNewest(A, B);
-  Formula Result = node({X.Variable, apply(Decisive, X.IfFalse, Y.IfFalse),
-                         apply(Decisive, X.IfTrue, Y.IfTrue)});
+  Formula Result = Combine();
   return Results[{Decisive, A, B}] = Result;
 }
 
@@ -67,6 +78,22 @@ bool FormulaPool::implies(Formula A, Formula B) {
   bool Holds = implies(X.IfFalse, Y.IfFalse) && implies(X.IfTrue, Y.IfTrue);
   Results[{Implication, A, B}] = Holds;
   return Holds;
+}
+
+bool FormulaPool::mayOverlap(Formula A, Formula B) const {
+  SmallSetVector<std::pair<Formula, Formula>, 16> Pairs;
+  Pairs.insert({A, B});
+  for (size_t Next = 0; Next != Pairs.size(); ++Next) {
+    auto [One, Other] = Pairs[Next];
+    if (One == Never || Other == Never)
+      continue;
+    if (One == Other || One == Always || Other == Always || Next > MaxPairs)
+      return true;
+    auto [X, Y] = splitAtNewest(One, Other);
+    Pairs.insert({X.IfFalse, Y.IfFalse});
+    Pairs.insert({X.IfTrue, Y.IfTrue});
+  }
+  return false;
 }
 
 Formula FormulaPool::project(Formula F, function_ref<bool(uint32_t)> IsKept,

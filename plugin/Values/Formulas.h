@@ -57,6 +57,8 @@ public:
   Formula either(Formula A, Formula B) { return apply(Always, A, B); }
   /// False also if that is too costly to tell.
   bool implies(Formula A, Formula B);
+  /// True also if their newest conditions do not tell.
+  bool mayOverlap(Formula A, Formula B) const;
   /// \p F with whichever value suits it for each variable that is not
   /// \p IsKept. \p Done remembers results for one such predicate.
   Formula project(Formula F, llvm::function_ref<bool(uint32_t)> IsKept,

@@ -66,12 +66,15 @@ bool Interpreter::unrollIfShort(Flow &Exits, uint32_t Head, States Arriving) {
   if (LongLoops.lookup(&Loop) >= MaxFailedUnrollings)
     return false;
   size_t Checkpoint = World.checkpoint();
-  auto Limited = Work.limitTo(Arriving.size() * Budget::StepsPerShortLoop);
+  uint64_t Allowed = Arriving.size() * Budget::StepsPerShortLoop;
+  uint64_t Limit = Work.steps() + Allowed;
+  auto Limited = Work.limitTo(Allowed);
   Flow All;
   for (unsigned Trips = 0; Trips != ShortTrips && !Arriving.empty(); ++Trips)
     Arriving = runTrip(All, Head, std::move(Arriving));
   if (!Arriving.empty() || Work.isSpent()) {
-    ++LongLoops[&Loop];
+    // It says nothing of the loop if a caller's limit came first.
+    LongLoops[&Loop] += !Work.isSpent() || Work.steps() > Limit;
     rollBack(Checkpoint);
     return false;
   }
@@ -129,6 +132,15 @@ Interpreter::Flow Interpreter::widen(uint32_t Head, States Arriving) {
   return Exits;
 }
 
+bool Interpreter::runExactTrip(Flow &Exits, uint32_t Head, States &Paths) {
+  uint64_t Start = Work.steps();
+  Flow Trip;
+  Paths = runTrip(Trip, Head, std::move(Paths));
+  bool MayEnd = Trip.Pending.contains(Stack.back().Order.Steps[Head].LoopExit);
+  absorb(Exits, std::move(Trip));
+  return !MayEnd || Work.steps() - Start <= Budget::StepsPerCheapTrip;
+}
+
 void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   // A goto may have entered in the middle.
   runSteps(Paths, Head + 1, Stack.back().Order.Steps[Head].LoopEnd);
@@ -144,9 +156,15 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   if (WidensAtOnce)
     return absorb(Paths, widen(Head, std::move(Entering.mapped())));
   // Each path loops alone, so that widening keeps what the loop leaves alone.
+  // Only costly trips are shared.
+  States Costly;
   for (State &Entry : Entering.mapped()) {
-    States Second = runTrip(Paths, Head, {std::move(Entry)});
-    States Rest = runTrip(Paths, Head, std::move(Second));
+    States Rest = {std::move(Entry)};
+    if (!runExactTrip(Paths, Head, Rest) || !runExactTrip(Paths, Head, Rest)) {
+      for (State &S : Rest)
+        Joins.add(Costly, std::move(S), Merger::OnePerKernel);
+      continue;
+    }
     Unrolling Result = unroll(Paths, Head, Rest, UsualTrips);
     if (Result == Unrolling::Done)
       continue;
@@ -163,4 +181,6 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
     }
     absorb(Paths, std::move(Widened));
   }
+  for (State &S : Costly)
+    absorb(Paths, widen(Head, {std::move(S)}));
 }

@@ -157,6 +157,9 @@ private:
   bool unrollIfShort(Flow &Exits, uint32_t Head, States Arriving);
   /// Runs the first trips of a sample's loop, and returns the paths that go on.
   States runFirstTrips(Flow &Exits, uint32_t Head, States Arriving);
+  /// Runs a trip, and leaves in \p Paths those that come back. Returns whether
+  /// more exact trips are worth their steps.
+  bool runExactTrip(Flow &Exits, uint32_t Head, States &Paths);
   Flow widen(uint32_t Head, States Arriving);
   void iterateToFixedPoint(Flow &Exits, uint32_t Head, State Start);
 

@@ -1,6 +1,7 @@
 //===- LoopBounds.cpp - How large a loop's variable can be ----------------===//
 
 #include "Values/LoopBounds.h"
+#include "llvm/ADT/APInt.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -54,6 +55,13 @@ bool occupancy::neverRises(const TermPool &Terms, const Constraints &Path,
   return ::neverRises(Terms, Path, Before, Next, 0);
 }
 
+Wide LoopBound::mostFor(Wide Most) const {
+  if (Is == Kind::AtMostRoot)
+    return APInt(128, uint64_t(std::max<Wide>(Most, 0))).sqrt().getZExtValue();
+  return Is == Kind::AtMostOrOne ? std::max<Wide>(Most, 1)
+                                 : Most - (Is == Kind::Below);
+}
+
 /// Whether \p Side is \p Id, converted in a way that cannot make it smaller.
 static bool isAtLeast(const TermPool &Terms, TermId Side, TermId Id) {
   const Term &T = Terms[Side];
@@ -84,6 +92,11 @@ SmallVector<LoopBound, 2> occupancy::loopBoundsOf(const TermPool &Terms,
     if (High < Id && !Terms.isConstant(High) && isAtLeast(Terms, Low, Id))
       Bounds.push_back({High, Outcome.Min ? LoopBound::Kind::Below
                                           : LoopBound::Kind::AtMost});
+    if (const Term &Square = Terms[Terms.withoutCasts(Low)];
+        (High < Id || Terms.isConstant(High)) &&
+        Square.Op == Opcode::Multiply && Square.A == Square.B &&
+        isAtLeast(Terms, Square.A, Id))
+      Bounds.push_back({High, LoopBound::Kind::AtMostRoot});
   }
   return Bounds;
 }

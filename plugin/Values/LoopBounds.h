@@ -19,15 +19,12 @@ bool neverRises(const TermPool &Terms, const Constraints &Path, TermId Before,
                 TermId Next);
 
 struct LoopBound {
-  enum class Kind : uint8_t { Below, AtMost, AtMostOrOne };
+  enum class Kind : uint8_t { Below, AtMost, AtMostOrOne, AtMostRoot };
   TermId By;
   Kind Is;
 
   /// The most that the variable can be, if By is at most \p Most.
-  Wide mostFor(Wide Most) const {
-    return Is == Kind::AtMostOrOne ? std::max<Wide>(Most, 1)
-                                   : Most - (Is == Kind::Below);
-  }
+  Wide mostFor(Wide Most) const;
 };
 
 /// The older terms that \p Id does not exceed, if a loop has lost it. \p Path

@@ -22,6 +22,8 @@ public:
 
   /// Adds \p New to \p Set, which keeps at most \p Limit real paths.
   void add(States &Set, State New, size_t Limit);
+  /// A limit that keeps paths apart only if they hold different kernels.
+  static constexpr size_t OnePerKernel = 0;
 
   /// Generalizes the loop head \p Head until it covers \p Next, and returns
   /// whether it had to. Terms from \p FirstLoopTerm on were made in the loop.

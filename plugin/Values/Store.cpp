@@ -29,6 +29,11 @@ Extent Store::indexedObject(TermId Address) const {
   return Bounds;
 }
 
+bool Store::isElementOfInput(const State &S, TermId Address) const {
+  Extent Array = indexedObject(Address);
+  return isIntactInput(S, Array) && S.Bytes.overlapping(Array).empty();
+}
+
 Value Store::unwritten(const State &S, const Extent &Where, ScalarType Type,
                        uint8_t Sources) {
   Term Base = Terms[Where.Base];
@@ -46,8 +51,7 @@ Value Store::unwritten(const State &S, const Extent &Where, ScalarType Type,
     return {Terms.lost(
         Type, {Loss::Kind::Global, P.Globals[Base.Immediate].Name}, Sources)};
   // `sizes[i]` has a name, but may be `sizes[j]` too.
-  if (Extent Array = indexedObject(Where.Base);
-      isIntactInput(S, Array) && S.Bytes.overlapping(Array).empty())
+  if (isElementOfInput(S, Where.Base))
     return {Terms.input(Type, "", Sources | FromLoss)};
   if (Terms.is(Where.Base, Leaf::Kind::Lost) ||
       Terms.is(Where.Base, Leaf::Kind::Device))
@@ -171,6 +175,11 @@ void Store::copy(State &S, TermId To, TermId From, uint64_t Size,
   };
   if (isIntactInput(S, Read))
     Copied.push_back({Read, {Terms.copiedInput(Read.Base, 0)}, true});
+  else if (isElementOfInput(S, Read.Base))
+    Copied.push_back(
+        {Read,
+         {Terms.copiedInput(Terms.input(AddressType, "", FromLoss), 0)},
+         true});
   else if (isTracked(Read.Base) && !isShared(S, Read))
     Take(InitialBytes.overlapping(Read));
   else if (!isPrivate(Read.Base))

@@ -81,6 +81,8 @@ private:
                   uint8_t Sources);
   /// The object or input that \p Address was computed from by indexing.
   Extent indexedObject(TermId Address) const;
+  /// Whether \p Address lies in an input array that nothing has changed.
+  bool isElementOfInput(const State &S, TermId Address) const;
   /// Prepares a write of \p Size bytes, and returns where it goes if known.
   std::optional<Extent> beginWrite(State &S, TermId Address, uint64_t Size,
                                    std::optional<ScalarType> Scalar);

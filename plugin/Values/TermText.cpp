@@ -36,6 +36,8 @@ struct Speller {
   TermId Whole = NoIndex;
   TermText Result = {};
   bool HasFailed = false;
+  /// The names in the text so far, but for those in other arms of a choice.
+  SmallVector<StringRef, 4> Names = {};
 };
 } // namespace
 
@@ -92,10 +94,15 @@ std::string Speller::spellChoice(TermId Id, Slack Allowed, Precedence Needed) {
     return spell(Arms[0], Allowed, Needed);
   // Two paths may each have read an input into the same variable.
   std::vector<std::string> Spellings;
-  for (TermId Arm : Arms)
+  SmallVector<StringRef, 4> Before = Names, After;
+  for (TermId Arm : Arms) {
     if (std::string One = spell(Arm, Allowed, Additive);
         !is_contained(Spellings, One))
       Spellings.push_back(std::move(One));
+    append_range(After, ArrayRef(Names).drop_front(Before.size()));
+    Names = Before;
+  }
+  append_range(Names, After);
   if (NameOf && Spellings.size() > 1)
     return "either(" + join(Spellings, ", ") + ")";
   bool IsOneVariable = Spellings.size() == 1 && all_of(Arms, [&](TermId Arm) {
@@ -121,9 +128,10 @@ std::string Speller::spellUnknown(TermId Id, Slack Allowed, Precedence Needed) {
   if (NameOf)
     return NameOf(Id);
   StringRef Name = Terms.nameInLimits(Id);
-  if (Name.empty())
+  // In `row.end - row.end`, a loop has read two values by one name.
+  if (Name.empty() || (Result.Inputs.insert(Id) && is_contained(Names, Name)))
     return fail();
-  Result.Inputs.insert(Id);
+  Names.push_back(Name);
   return Name.str();
 }
 

@@ -240,6 +240,10 @@ public:
   bool is(TermId Id, Leaf::Kind Kind) const {
     return Terms[Id].Op == Opcode::Unknown && leaf(Id).Is == Kind;
   }
+  /// Whether \p Id is a choice with one arm, which keeps ranges cheap to find.
+  bool standsForLongTerm(TermId Id) const {
+    return is(Id, Leaf::Kind::Choice) && leaf(Id).If[1] == Never;
+  }
   bool isInput(TermId Id) const { return is(Id, Leaf::Kind::Input); }
   /// Whether a proof may choose the value of \p Id.
   bool isFreeInput(TermId Id) const;

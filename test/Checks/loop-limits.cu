@@ -48,3 +48,15 @@ void saysItOnce(int rows, int chunk) {
 void namesPossibleBytes(int rows, int columns) {
   k<<<1, 32, rows * columns * 4 + rows * 8>>>(); // want: flagged "asks for 49156 bytes"
 }
+
+// By a square.
+void squareFits() { for (int side = 1; side * side <= 1 << 24; ++side) k<<<dim3(2, side), 32>>>(); } // want: fits
+void byArea(int n) { for (int side = 1; side * side <= n; ++side) k<<<1, side>>>(); } // want: limit ok(1048576) bad(1050625)
+
+extern int height;
+void readsGlobalInEachTrip() {
+  for (int frame = 0; frame < 20; ++frame) {
+    k<<<dim3(2, height), 32>>>(); // want: unknown ""has_all_limits": true"
+    unseen();
+  }
+}

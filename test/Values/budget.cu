@@ -35,3 +35,14 @@ struct Tensor {
   }
 };
 void shortLoop(int rows) { small<<<dim3(1, Tensor({1, 2, 3, rows}).sizes[3]), 32>>>(); } // want: limit ok(65535) bad(65536)
+
+// A loop with a costly body is summarised after one trip, but keeps its kernels apart.
+template <int Depth> void busy(int i) { busy<Depth - 1>(2 * i); busy<Depth - 1>(2 * i + 1); }
+template <> inline void busy<0>(int i) { if (i == 0) plain<<<1, 32>>>(); }
+void costlyTrips(int rows, bool isSmall) {
+  void (*kernel)() = isSmall ? small : plain;
+  for (int row = 1; row <= rows; ++row) {
+    busy<9>(0);
+    kernel<<<1, row>>>(); // want: unknown ""has_all_limits": true"
+  }
+}

@@ -33,3 +33,14 @@ void byCount(const std::bitset<4> &mask) { if (mask.count() > 4) small<<<1, 512>
 void byWidth(const std::bitset<4> &mask) { if (mask.size() > 4) small<<<1, 512>>>(); } // want: no-error
 void byIndex(const std::variant<int, float> &v) { if (v.index() == 2) small<<<1, 512>>>(); } // want: no-error
 void bySize(const std::map<int, int> &m) { if (m.size() > 4) small<<<1, 512>>>(); } // want: fails
+
+struct Backend { virtual ~Backend() = default; };
+struct Gpu : Backend {};
+void castThrows(Backend &b) {
+  try { (void)dynamic_cast<Gpu &>(b); } catch (...) { return; }
+  small<<<1, 512>>>(); // want: may-fail "dynamic_cast"
+}
+void castGivesNull(Backend *b) { (void)dynamic_cast<Gpu *>(b); small<<<1, 512>>>(); } // want: fails
+
+void alwaysNegative(int n) { plain<<<1, -1 - (n & 7)>>>(); } // want: fails
+void wrapsAround(unsigned n) { plain<<<1, 32 + -n>>>(); } // want: no-error

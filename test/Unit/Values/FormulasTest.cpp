@@ -34,6 +34,8 @@ TEST(Formulas, ProjectingDropsOnlyTheOtherConditions) {
 TEST(Formulas, ASpentBudgetProvesNothingUntilItIsRenewed) {
   FormulaPool Pool;
   auto [A, NotA] = newCondition(Pool);
+  auto [B, NotB] = newCondition(Pool);
+  Formula Both = Pool.both(A, B), NotBoth = Pool.either(NotA, NotB);
   // With all of one side older than the other, a sum of pairs is exponential.
   std::vector<Formula> Older(24);
   for (Formula &F : Older)
@@ -41,7 +43,18 @@ TEST(Formulas, ASpentBudgetProvesNothingUntilItIsRenewed) {
   Formula Sum = Never;
   for (Formula F : Older)
     Sum = Pool.either(Sum, Pool.both(F, newCondition(Pool).first));
-  EXPECT_NE(Pool.either(A, NotA), Always);
+  EXPECT_NE(Pool.either(Both, NotBoth), Always);
+  // The arms of one branch still cancel out.
+  auto [C, NotC] = newCondition(Pool);
+  EXPECT_EQ(Pool.either(Pool.both(Both, C), Pool.both(Both, NotC)), Both);
   Pool.forgetResults();
-  EXPECT_EQ(Pool.either(A, NotA), Always);
+  EXPECT_EQ(Pool.either(Both, NotBoth), Always);
+}
+
+TEST(Formulas, PathsThatPartedDoNotOverlap) {
+  FormulaPool Pool;
+  auto [A, NotA] = newCondition(Pool);
+  Formula B = newCondition(Pool).first;
+  EXPECT_FALSE(Pool.mayOverlap(Pool.both(A, B), NotA));
+  EXPECT_TRUE(Pool.mayOverlap(Pool.either(A, B), NotA));
 }
