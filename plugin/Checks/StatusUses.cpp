@@ -169,7 +169,7 @@ const HostWork *StatusUses::findWorkAfter(TermId Status) {
 
 const HostWork *StatusUses::findHandlerAfter(TermId Status) const {
   const HostWork *Found = find_if(Works, [&](const HostWork &Work) {
-    return Work.Is == HostWork::Kind::AtAbort ||
+    return Work.Is == HostWork::Kind::AtAnyEnd ||
            (Work.Is == HostWork::Kind::AtExit && goesOnAfter(Status));
   });
   return Found == Works.end() ? nullptr : Found;

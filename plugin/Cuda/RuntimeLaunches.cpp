@@ -22,8 +22,8 @@ constexpr Wide MaxTriedAxisValues = 1024;
 Quantity Runtime::quantity(const State &S, Value V) const {
   Range Bounds = S.Known.rangeAsSize(Terms, V.Id);
   Bounds = Bounds.intersect({std::min<Wide>(0, Bounds.Max), Bounds.Max});
-  // An int that is always negative is too large, whatever wraps before.
-  if (Bounds.Min > INT32_MAX && S.Known.range(Terms, V.Id).Min >= Bounds.Min)
+  // A least value that holds even if something wraps is as good as a constant.
+  if (Bounds.Min > 1 && S.Known.range(Terms, V.Id).Min >= Bounds.Min)
     Bounds.MinIsFirm = true;
   return {Bounds, V.Origin, V.Id};
 }

@@ -97,14 +97,14 @@ bool FormulaPool::mayOverlap(Formula A, Formula B) const {
 }
 
 Formula FormulaPool::project(Formula F, function_ref<bool(uint32_t)> IsKept,
-                             DenseMap<Formula, Formula> &Done) {
-  if (F <= Always)
+                             DenseMap<Formula, Formula> &Done, uint32_t First) {
+  if (F <= Always || Nodes[F].Variable < First)
     return F;
   if (auto Found = Done.find(F); Found != Done.end())
     return Found->second;
   Node N = Nodes[F];
-  Formula IfFalse = project(N.IfFalse, IsKept, Done);
-  Formula IfTrue = project(N.IfTrue, IsKept, Done);
+  Formula IfFalse = project(N.IfFalse, IsKept, Done, First);
+  Formula IfTrue = project(N.IfTrue, IsKept, Done, First);
   Formula Result = IfFalse != IfTrue && IsKept(N.Variable)
                        ? node({N.Variable, IfFalse, IfTrue})
                        : either(IfFalse, IfTrue);

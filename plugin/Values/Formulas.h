@@ -45,6 +45,7 @@ public:
 
   /// A variable that is newer than all others.
   uint32_t newVariable(uint32_t Place = NoIndex, bool IsInLibrary = false);
+  uint32_t nextVariable() const { return Conditions.size(); }
   /// Notes that on the path \p On, \p Variable stands for \p Test.
   void addTest(uint32_t Variable, Formula On, TermId Test) {
     Conditions[Variable].Tests.emplace_back(On, Test);
@@ -60,9 +61,10 @@ public:
   /// True also if their newest conditions do not tell.
   bool mayOverlap(Formula A, Formula B) const;
   /// \p F with whichever value suits it for each variable that is not
-  /// \p IsKept. \p Done remembers results for one such predicate.
+  /// \p IsKept. \p Done remembers results for one such predicate. Variables
+  /// before \p First are kept.
   Formula project(Formula F, llvm::function_ref<bool(uint32_t)> IsKept,
-                  llvm::DenseMap<Formula, Formula> &Done);
+                  llvm::DenseMap<Formula, Formula> &Done, uint32_t First = 0);
   /// Visits each node under \p Roots once, newer variables first on each path.
   void forEachNode(llvm::ArrayRef<Formula> Roots,
                    llvm::function_ref<void(Node)> Visit) const;

@@ -173,6 +173,7 @@ void Interpreter::noteFlagTests(uint32_t Step, Register Flag, States &Paths) {
 void Interpreter::runBlock(Flow &Paths, uint32_t Step, States Arriving) {
   const Frame Top = Stack.back();
   const Block &B = Top.F.Blocks[Top.Order.Steps[Step].BlockIndex];
+  Stack.back().Running = &B;
   ArrayRef Deaths = Top.Order.Steps[Step].Deaths;
   scope_exit LeaveArm(
       [this, Outer = ArmTests.size()] { ArmTests.truncate(Outer); });

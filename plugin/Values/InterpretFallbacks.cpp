@@ -22,6 +22,7 @@ using Kind = HostWork::Kind;
 constexpr int64_t LeastArrayBytes = 1024;
 /// A smaller constant is an error code or a line number.
 constexpr Wide LeastResult = 10'000;
+constexpr Wide AbortSignal = 6;
 
 void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   if (IsMuted || (Is != Kind::StandIn && Stack.back().OnlyReports))
@@ -36,9 +37,28 @@ void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
       {Doer, IsInDestructor ? NoIndex : contextIndex(), Is}, Noted.size());
   if (IsNew)
     Noted.push_back({Is, Terms.place()});
-  if (auto &Earlier = Noted[Entry->second].Runs;
-      Earlier.empty() || Earlier.back() != Runs)
-    Earlier.push_back(Runs);
+  SmallVectorImpl<Formula> &Times = Noted[Entry->second].Runs;
+  if (!OnHost || Is != Kind::StandIn) {
+    if (Times.empty() || Times.back() != Runs)
+      Times.push_back(Runs);
+    return;
+  }
+  // Paths run a loop one by one, with conditions of their own. A loop that
+  // checks the results after a failure and after a success stands in for
+  // nothing.
+  auto TestsStatus = [&](uint32_t Variable) {
+    return any_of(
+        make_second_range(Out.Formulas.condition(Variable).Tests),
+        [&](TermId Test) { return Terms[Test].Sources & FromStatus; });
+  };
+  if (OnHost->Works.insert(Entry->second).second)
+    Times.push_back(Never);
+  Times.back() = Out.Formulas.either(
+      Times.back(),
+      Out.Formulas.project(Runs, TestsStatus, OnHost->WithoutOwnTests,
+                           OnHost->FirstVariable));
+  // It may still do more after a failure: `for (i = done; i < n; ++i)`.
+  noteWork(Kind::Possible, Doer, Runs);
 }
 
 void Interpreter::noteLoop(uint32_t Head, const States &Entering) {
@@ -137,6 +157,8 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
       Note(Kind::Possible);
     return;
   }
+  // `return std::make_unique<HostBackend>();`
+  case Opcode::Allocate:
   case Opcode::Clobber:
     return Note(Kind::Possible);
   default:
@@ -187,12 +209,20 @@ void Interpreter::noteExitHandler(const Instruction &I, StringRef Callee,
   bool RunsAtExit = installsExitHandler(Callee);
   if (!RunsAtExit && !installsAbortHandler(Callee))
     return;
-  for (Register R : I.arguments())
-    if (Term Handler = Terms[read(S, R).Id];
-        Handler.Op == Opcode::FunctionAddress &&
-        (RunsAtExit ? Indexed.workOf(Handler.Immediate).has_value()
-                    : Graph.handlesKernels(Handler.Immediate)))
-      noteWork(RunsAtExit ? Kind::AtExit : Kind::AtAbort, &I, S.Conditions);
+  // A handler of SIGINT that calls exit(0) has nothing to do with a failure.
+  bool RunsAtAbort =
+      !RunsAtExit && (I.Operands.size() == 1 ||
+                      exactly(S, operand(S, I, 0).Id) == AbortSignal);
+  for (Register R : I.arguments()) {
+    Term Handler = Terms[read(S, R).Id];
+    if (Handler.Op != Opcode::FunctionAddress)
+      continue;
+    if (Graph.handlesKernels(Handler.Immediate) ||
+        (RunsAtAbort && Indexed.MayExitWithSuccess[Handler.Immediate]))
+      noteWork(Kind::AtAnyEnd, &I, S.Conditions);
+    else if (RunsAtExit && Indexed.workOf(Handler.Immediate))
+      noteWork(Kind::AtExit, &I, S.Conditions);
+  }
 }
 
 void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {

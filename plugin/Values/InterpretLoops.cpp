@@ -151,6 +151,10 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   // Exact first trips would multiply the cost at each level of nesting.
   bool WidensAtOnce = Work.isHurried() && IsInLoop;
   SaveAndRestore Inside(IsInLoop, true);
+  HostLoop Own{Out.Formulas.nextVariable()};
+  SaveAndRestore Outermost(
+      OnHost,
+      OnHost || Stack.back().Order.Steps[Head].LoopMayLaunch ? OnHost : &Own);
   if (Work.isHurried() && unrollIfShort(Paths, Head, Entering.mapped()))
     return;
   if (WidensAtOnce)

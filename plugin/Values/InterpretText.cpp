@@ -42,6 +42,10 @@ TermId Interpreter::input(const Instruction &I, State &S) {
     if (I.Operands.empty() && !I.Type.IsPointer &&
         Indexed.mayChange(HiddenState::ReadPosition))
       Sources |= FromLoss;
+    if (std::pair Scan(contextIndex(), Stack.back().Running);
+        !Arguments.empty() &&
+        FirstScans.try_emplace(Arguments[0], Scan).first->second != Scan)
+      Sources |= FromLoss;
     TermId Id = Terms.input(I.Type, nameOf(I.Name), Sources);
     if (!I.Type.IsPointer)
       Terms.markReading(Id, Arguments.empty() ? NoIndex : Arguments[0],

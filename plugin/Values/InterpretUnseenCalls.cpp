@@ -53,6 +53,13 @@ std::optional<TermId> Interpreter::askInput(const Instruction &I,
   return Result;
 }
 
+void Interpreter::queueIfCallback(State &S, TermId Id) {
+  if (Terms[Id].Op != Opcode::FunctionAddress)
+    return;
+  Heap.escape(S, Id);
+  S.History.QueuedCallback = true;
+}
+
 void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
                                Loss Cause, State &S) {
   bool IsContained = Callee.CallEffects >= Effects::Contained;
@@ -66,12 +73,14 @@ void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
       IsConst && (Heap.isPrivate(Base) || Heap.hasInitialBytes(Base))
           ? Heap.escapeContents(S, Argument)
           : Heap.escape(S, Argument);
-    bool ActsLater = Callee.CallEffects == Effects::CudaLater;
-    if (ActsLater && Terms[Base].Op == Opcode::FunctionAddress) {
-      Heap.escape(S, Argument);
-      S.History.QueuedCallback = true;
-    } else if (ActsLater && !IsConst) {
-      Heap.share(S, Argument, 0);
+    if (Callee.CallEffects == Effects::CudaLater) {
+      queueIfCallback(S, Argument);
+      // A graph's host node is given its function in a struct.
+      for (const Cell &C :
+           to_vector(Heap.cellsIn(S, Terms.pointer(Argument).Bounds)))
+        queueIfCallback(S, C.Held.Id);
+      if (!IsConst)
+        Heap.share(S, Argument, 0);
     }
     // cudaMemcpy3D() writes through a pointer in the struct that it is given.
     if (Callee.CallEffects >= Effects::Cuda)
@@ -88,7 +97,8 @@ void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
   if (!IsContained ||
       (S.History.QueuedCallback && Callee.CallEffects >= Effects::Cuda))
     Heap.clobberEscaped(S, Cause);
-  if (Callee.CallEffects >= Effects::Cuda || !IsContained)
+  if (!IsContained || (Callee.CallEffects >= Effects::Cuda &&
+                       !allocatesDeviceMemory(Callee.Name)))
     Heap.clobberDeviceVisible(S);
   S.History.RanUnseenCode |= Callee.CallEffects == Effects::Arbitrary;
   // A library may call back, as pthread_once() does.

@@ -103,6 +103,7 @@ private:
     TermId FirstNewTerm;
     /// The conditions of the first path that entered.
     Formula Entered;
+    const Block *Running = nullptr;
 
     uint32_t resultKey() const { return FirstRegister + F.NumRegisters; }
   };
@@ -111,6 +112,14 @@ private:
     size_t Depth;
     uint32_t Step;
     TermId Test;
+  };
+  /// The outermost running loop that launches nothing.
+  struct HostLoop {
+    /// The first condition that it may have made.
+    uint32_t FirstVariable;
+    llvm::DenseMap<Formula, Formula> WithoutOwnTests{};
+    /// The indices in Walk::HostWorks of what it has done.
+    llvm::SmallDenseSet<size_t> Works{};
   };
   /// The variable that the paths at one branch share, made on demand.
   struct SharedCondition {
@@ -220,6 +229,7 @@ private:
                     bool IsCaught);
   std::optional<TermId> askInput(const Instruction &I, const Function &Callee,
                                  State &S);
+  void queueIfCallback(State &S, TermId Id);
   void applyEffects(const Instruction &I, const Function &Callee, Loss Cause,
                     State &S);
   /// For a \p Callee that runs the program's own code without being followed.
@@ -298,6 +308,8 @@ private:
   /// Walk::HostWorks.
   llvm::DenseMap<std::tuple<const void *, uint32_t, HostWork::Kind>, size_t>
       NotedWork;
+  /// For each text that was scanned: the context and block that did so first.
+  llvm::DenseMap<TermId, std::pair<uint32_t, const Block *>> FirstScans;
   /// The globals whose initializer has been tried.
   llvm::DenseSet<uint32_t> InitializedGlobals;
   /// The status that each of these lost values was made from.
@@ -308,6 +320,7 @@ private:
   const Sample *Sampled = nullptr;
   uint32_t Root = 0;
   int64_t Allocations = 0;
+  HostLoop *OnHost = nullptr;
   bool IsMuted = false, IsInLoop = false;
   /// A running call stands at the end of an arm of an `if` or a `switch`.
   bool IsInArm = false;

@@ -53,8 +53,8 @@ struct HostWork {
     Undefined,
     /// It installs a function that may do such work when the program ends.
     AtExit,
-    /// It installs one that launches when the program is about to abort.
-    AtAbort,
+    /// It installs one that launches, or turns an abort into success.
+    AtAnyEnd,
   };
   Kind Is;
   uint32_t Place;
