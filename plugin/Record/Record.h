@@ -15,7 +15,7 @@
 
 namespace occupancy {
 
-constexpr unsigned RecordVersion = 2;
+constexpr unsigned RecordVersion = 1;
 constexpr llvm::StringLiteral RecordSuffix = ".occupancy.json";
 
 /// The options of occupancy_guard(), which `compile` and `link` take as flags.

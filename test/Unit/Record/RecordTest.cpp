@@ -39,12 +39,12 @@ TEST(Record, SurvivesStorage) {
 TEST(Record, NamesWhatIsWrong) {
   EXPECT_EQ(errorOf("[]"), "not an OccupancyGuard record");
   EXPECT_TRUE(StringRef(errorOf("{\"vers")).starts_with("corrupt record"));
-  EXPECT_TRUE(StringRef(errorOf("{\"version\":1}")).contains("version 1"));
+  EXPECT_TRUE(StringRef(errorOf("{\"version\":2}")).contains("version 2"));
 }
 
 TEST(Record, NamesAValueThatDoesNotBelong) {
   auto InUnit = [](StringRef Members) {
-    return errorOf(R"({"version":2,"record":{"units":[{},{)" + Members.str() +
+    return errorOf(R"({"version":1,"record":{"units":[{},{)" + Members.str() +
                    "}]}}");
   };
   EXPECT_EQ(InUnit(R"("origin":-1)"),
