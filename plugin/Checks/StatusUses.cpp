@@ -190,12 +190,18 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
   Evaluator Failing(Paths.Terms, Paths.Formulas);
   Failing.assume(Status, AnyError);
   SmallVector<Formula> Fallbacks;
+  auto Consider = [&](Formula Runs) {
+    if (Formula Both = Paths.Formulas.both(Refused, Runs);
+        Failing.holds(Both) != Truth::False)
+      Fallbacks.push_back(Both);
+  };
   for (const Launch *L : Launches)
     for (const Launch::Path &P : L->Paths)
       if (!P.isRefused())
-        if (Formula Both = Paths.Formulas.both(Refused, P.Config->Conditions);
-            Failing.holds(Both) != Truth::False)
-          Fallbacks.push_back(Both);
+        Consider(P.Config->Conditions);
+  for (const HostWork &Work : Works)
+    if (Work.Is == HostWork::Kind::StandIn)
+      for_each(Work.Runs, Consider);
 
   bool Recalls = false;
   Paths.Formulas.forEachNode(Fallbacks, [&](FormulaPool::Node N) {

@@ -42,7 +42,7 @@ public:
   /// \p Status when the program ends, if it does.
   const HostWork *findHandlerAfter(TermId Status) const;
   /// Whether the runs \p Refused may note an error in \p Status where the
-  /// analysis does not see it, and choose a launch by that:
+  /// analysis does not see it, and choose a launch or host work by that:
   ///
   ///   if (cudaGetLastError()) Broken.insert("wide");
   ///   if (Broken.count("wide")) narrow<<<...>>>();
