@@ -246,8 +246,7 @@ std::optional<InputLimit> LimitSolver::solve(const Demand &D,
     Wide Middle = Low + (High - Low) / 2;
     (AreMetFrom(Middle) ? High : Low) = Middle;
   }
-  // No one range shows that `n / 512 + (n % 512 > 0)` is positive, but several
-  // do.
+  // It takes several ranges to show that `n / 512 + (n % 512 > 0)` is positive.
   if (Values.Min < 1 && High > 1 && !firstException(Pivot, {1, Low}, AreMet))
     return Found(1, false, {1, Values.Max}, {Values.Min, 0});
   return Found(High, false, {High, Values.Max}, {Values.Min, Low});

@@ -47,6 +47,8 @@ private:
   DenseMap<const Launch *, Formula> Failing;
   /// Those of them that another GPU may run.
   DenseSet<const Launch *> FailingOnThisGpu;
+  /// The statuses in which a refusal may show.
+  DenseSet<TermId> RefusedStatuses;
   DenseMap<Formula, Formula> WithoutErrorChecks;
   DenseMap<uint32_t, uint64_t> StepsBySite;
 };
@@ -75,6 +77,8 @@ static bool isRefusedByAllGpus(const Launch::Path &P) {
 Prover::Prover(const TracedProgram &C, ArrayRef<const Launch *> Launches)
     : C(C), Launches(Launches), Statuses(C.Paths, Launches) {
   for (const Launch *L : Launches) {
+    for (const Launch::Path &P : refusedPaths(*L))
+      RefusedStatuses.insert_range(Statuses.withLaterOnes(P.Config->Status));
     if (L->isDoubtful())
       continue;
     if (Formula Runs = findFailing(*L, isRefusedByAllGpus); Runs != Never) {
@@ -224,7 +228,8 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   bool IsUnavoidable = Statuses.succeeds() != Never &&
                        Formulas.implies(Statuses.succeeds(), Failing.at(&L));
   auto Passes = [&](TermId Status) {
-    return IsUnavoidable || Statuses.onlyStopsWork(Status);
+    return (IsUnavoidable && !RefusedStatuses.contains(Status)) ||
+           Statuses.onlyStopsWork(Status);
   };
   WitnessQuery Query{.Goal = Failing.at(&L),
                      .Passes = Passes,
