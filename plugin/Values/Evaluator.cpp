@@ -54,14 +54,18 @@ Range Evaluator::tighten(TermId Id, const Constraints *Path, Range Plain) {
   if ((T.Op != Opcode::Subtract && !MayRoundUp) || T.Type.IsFloat ||
       T.Type.Bits < 32 || Terms.isConstant(T.B) || Plain.isExact())
     return Plain;
-  if (auto Found = Ranges.find({Id, true, Path}); Found != Ranges.end())
-    return Found->second;
-  Range Difference = difference(T.A, T.B, Path), Tight = Plain;
-  if (!MayRoundUp)
-    Tight = Plain.intersect(Difference);
-  else if (Difference.Min >= 0 && range(T.B, true, Path).Min >= 1)
-    Tight.Min = 1;
-  return Ranges[{Id, true, Path}] = Tight.isEmpty() ? Plain : Tight;
+  // Plain may hold in one case only, and so must not be remembered.
+  if (!Ranges.contains({Id, true, Path})) {
+    Range Bounds = difference(T.A, T.B, Path);
+    if (MayRoundUp) {
+      bool IsPositive = Bounds.Min >= 0 && range(T.B, true, Path).Min >= 1;
+      Wide Most = Range::of(T.Type).Max;
+      Bounds = {IsPositive ? 1 : -Most - 1, Most};
+    }
+    Ranges[{Id, true, Path}] = Bounds;
+  }
+  Range Tight = Plain.intersect(Ranges.at({Id, true, Path}));
+  return Tight.isEmpty() ? Plain : Tight;
 }
 
 Range Evaluator::boundByLoop(TermId Id, const Constraints *Path, Range Plain) {

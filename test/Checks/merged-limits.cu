@@ -81,3 +81,13 @@ void readsTwoByOneName(const Tensor *all, int i) {
 
 static int blocksFor(int n) { return n / 512 + (n % 512 > 0 ? 1 : 0); }
 void roundsQuotientUp(int count, int channels) { k<<<blocksFor(count / channels), 32>>>(); } // want: limit ok(7,7) bad(6,7)
+
+// That v is at most 4 on one way to the launch says nothing of the other.
+void clampsOnOneWay(int n, bool logs) {
+  unsigned v = spare();
+  if (v < 3) v = 3;
+  if (n > 256 && v > 4) v = 4;
+  v = std::max<int>(fmin(double(v), 4.5), v - n);
+  if (logs) spare();
+  k<<<1, v>>>(); // want: not-fits
+}
