@@ -64,6 +64,14 @@ struct Launch {
     return {*On.Config, *Launched,         *Code, C.Gpu, C.Source,
             C.Options,  On.OtherPathOptsIn};
   }
+  /// The sizes on all paths.
+  llvm::SmallVector<TermId> sizeTerms() const {
+    llvm::SmallVector<TermId> All;
+    for (const Path &P : Paths)
+      for (const Quantity *Size : P.Config->sizes())
+        All.push_back(Size->Term);
+    return All;
+  }
   bool isDoubtful() const {
     return llvm::any_of(Paths,
                         [](const Path &P) { return P.Config->IsDoubtful; });

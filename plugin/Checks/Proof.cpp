@@ -4,6 +4,7 @@
 #include "Checks/LostValues.h"
 #include "Checks/Samples.h"
 #include "Values/Witness.h"
+#include "llvm/ADT/StringExtras.h"
 #include <set>
 
 using namespace llvm;
@@ -132,27 +133,28 @@ Proof Prover::doubted(const Launch &L, const Twine &Why, uint32_t Place) const {
 std::optional<Proof> Prover::findValidator(const Launch &L,
                                            bool InLibraries) const {
   for (const Launch::Path &P : refusedPaths(L))
-    for (uint32_t At = P.Config->Shown; At != NoIndex;
-         At = C.Paths.Shown[At].Earlier) {
-      const ShownNumber &Shown = C.Paths.Shown[At];
+    for (const ShownNumber &Shown : C.Paths.Shown.entriesOf(P.Config->Shown)) {
       auto MayBeSizeOf = [&](const Objection &O) {
-        if (!O.Amount || *O.Amount == 0 || Shown.Number <= 0)
+        if (!Shown.Number)
+          return true;
+        if (!O.Amount || *O.Amount == 0 || *Shown.Number <= 0)
           return O.Amount == 0u && Shown.Number == 0;
         // A grid is a count divided by a block size.
         return O.Culprit == Objection::Part::Grid
-                   ? uint64_t(Shown.Number) >= *O.Amount
-                   : *O.Amount % Shown.Number == 0;
+                   ? uint64_t(*Shown.Number) >= *O.Amount
+                   : *O.Amount % *Shown.Number == 0;
       };
       bool IsInLibrary =
           Shown.Place == NoIndex || C.Source.Places[Shown.Place].IsThirdParty;
       if ((IsInLibrary && !InLibraries) || !all_of(refusalsOf(P), MayBeSizeOf))
         continue;
+      std::string What = Shown.Number ? "the value " + itostr(*Shown.Number)
+                                      : "a value that may be the size";
       Proof Found =
           doubted(L,
-                  (Shown.IsTested ? "this call comes after a test of the value "
-                                  : "this call is passed the value ") +
-                      Twine(Shown.Number) +
-                      ", and might reject it by exiting or throwing",
+                  (Shown.IsTested ? "this call comes after a test of "
+                                  : "this call is passed ") +
+                      What + ", and might reject it by exiting or throwing",
                   Shown.Place);
       Found.AwaitsLink = C.LinkFollows;
       return Found;
@@ -239,9 +241,7 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     Query.Goal = withoutLibraryTests(Query.Goal);
   for (const Launch::Path &P : refusedPaths(L))
     Query.Hint = Query.Hint ? Query.Hint : P.Config->Known.get();
-  for (const Launch::Path &P : L.Paths)
-    for (const Quantity *Size : P.Config->sizes())
-      Query.Sizes.push_back(Size->Term);
+  append_range(Query.Sizes, L.sizeTerms());
   WitnessResult Own = searchWithinBudget(L, Query);
   if (Own.IsFound)
     return {Result::Certain};
@@ -249,8 +249,11 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   // If all instantiations at this place fail, it does not matter which runs.
   Query.Possible = Query.Goal;
   for (const Launch *Other : Launches)
-    if (Other != &L && Other->Shown.Blank.Where == L.Shown.Blank.Where)
-      Query.Goal = Formulas.either(Query.Goal, Failing.lookup(Other));
+    if (Other != &L && Other->Shown.Blank.Where == L.Shown.Blank.Where &&
+        Failing.contains(Other)) {
+      Query.Goal = Formulas.either(Query.Goal, Failing.at(Other));
+      append_range(Query.Sizes, Other->sizeTerms());
+    }
   if (Query.Goal != Query.Possible && searchWithinBudget(L, Query).IsFound)
     return {Result::Certain};
 
@@ -276,6 +279,10 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     Found.AwaitsLink = C.LinkFollows;
     return Found;
   }
+  if (Terms.is(Own.OpenLeaf, Leaf::Kind::Status))
+    return doubted(
+        L, "this may fail or throw, and the program then goes another way",
+        Place);
   if (!Terms.is(Own.OpenLeaf, Leaf::Kind::Lost))
     return doubted(
         L, "a condition may be testing the GPU, and may skip the launch",

@@ -58,9 +58,7 @@ void Sampler::reach(ArrayRef<size_t> Open) {
   for (size_t Index : Open) {
     Query.GoalsOfGuess.push_back(Proofs[Index].Unreached);
     Query.ChoosesInputs &= !Proofs[Index].HingesOnThisGpu;
-    for (const Launch::Path &P : Launches[Index].Paths)
-      for (const Quantity *Size : P.Config->sizes())
-        Query.Sizes.push_back(Size->Term);
+    append_range(Query.Sizes, Launches[Index].sizeTerms());
   }
 
   const Launch &First = Launches[Open.front()];

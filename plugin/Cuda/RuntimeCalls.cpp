@@ -126,6 +126,10 @@ TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
     Path.History.LastConfigured = KernelId;
   };
 
+  // A carve-out is a percentage, or -1 for the default.
+  if (*Which == SharedCarveout &&
+      S.Known.range(Terms, Amount.Id).intersect({-1, 100}).isEmpty())
+    return Fail(S);
   if (*Which == MaxDynamicSharedBytes) {
     const Kernel *K = figuresOf(KernelId);
     Wide Most =

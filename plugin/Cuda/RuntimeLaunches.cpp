@@ -218,6 +218,9 @@ bool Runtime::launch(const Instruction &I, State &S) {
         C.SharedBytes.isExact()
             ? Range::exactly(wrap(C.SharedBytes.Min, UInt32Type))
             : Range::of(UInt32Type);
+  // An int that is at most 0 need not be 0.
+  if (C.SharedBytes.is(0) && !S.Known.rangeAsSize(Terms, Shared.Id).is(0))
+    static_cast<Range &>(C.SharedBytes) = Range::of(UInt32Type);
 
   auto Attribute = [&](unsigned Which) {
     const Value *Set = attribute(S, KernelId, Which);

@@ -71,8 +71,7 @@ struct Configuration {
   std::shared_ptr<const Constraints> Known;
   /// What the program sees if it asks how the launch went.
   TermId Status = NoIndex;
-  /// Index into Walk::Shown.
-  uint32_t Shown = NoIndex;
+  ShownNumbers::List Shown = NoIndex;
   /// The place of a library's check that ends the program before the launch.
   uint32_t FailedCheck = NoIndex;
 

@@ -209,6 +209,9 @@ struct Instruction {
   /// For a call, or a value worth pointing at.
   uint32_t Place = NoIndex;
 
+  bool isConstOperand(size_t Position) const {
+    return Position < 64 && ConstOperands >> Position & 1;
+  }
   /// Of a call.
   llvm::ArrayRef<Register> arguments() const {
     return llvm::ArrayRef(Operands).drop_front(Op == Opcode::CallIndirect);

@@ -20,7 +20,7 @@ Range Constraints::evaluate(const TermPool &Terms, TermId Id,
   const Range *Learned = find(Id);
   if (!Learned)
     return Result;
-  Range Both = Result.intersect(*Learned);
+  Range Both = Terms.restrict(Id, Result, *Learned);
   return Both.isEmpty() ? *Learned : Both;
 }
 

@@ -120,7 +120,7 @@ Range Evaluator::range(TermId Id, bool AsSize, const Constraints *Path) {
   if (!Comparisons.empty())
     Result = boundByComparisons(Id, Path, Result);
   const Range *Learned = Path ? Path->find(Id) : nullptr;
-  return Learned ? Result.intersect(*Learned) : Result;
+  return Learned ? Terms.restrict(Id, Result, *Learned) : Result;
 }
 
 Truth Evaluator::valueOf(uint32_t Variable) {

@@ -146,6 +146,7 @@ States Interpreter::enterOnce(const Instruction &I, uint32_t Callee,
     return enter(I, Callee, Paths, IsCaught);
   RepeatedCalls::Call Made{Callee,
                            {Stack.back().Commented, isDoubtful(), IsCaught}};
+  Made.NeedsResult = I.Result != NoIndex;
   for (State &S : Paths)
     for (Register R : I.arguments())
       Made.Arguments.push_back(read(S, R).Id);

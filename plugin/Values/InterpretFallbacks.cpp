@@ -175,6 +175,12 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
   }
 }
 
+static bool isLiteral(const Program &P, const Term &T) {
+  return T.Op == Opcode::TextAddress ||
+         (T.Op == Opcode::GlobalAddress &&
+          P.Globals[T.Immediate].Name == LongTextName);
+}
+
 /// Whatever their names, `complain(status)`, `strcpy(text, "no launch")` and
 /// `error.what()` only tell of the failure.
 bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
@@ -185,13 +191,26 @@ bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
   return any_of(I.arguments(), [&](Register R) {
     TermId Id = read(S, R).Id;
     const Term &T = Terms[Id];
-    bool IsLiteral = T.Op == Opcode::TextAddress ||
-                     (T.Op == Opcode::GlobalAddress &&
-                      P.Globals[T.Immediate].Name == LongTextName);
     // A handler behind a pointer may do anything with the code.
     return (T.Sources == FromStatus && Callee != NoIndex) ||
-           ErrorTexts.contains(Id) || (IsContained && IsLiteral);
+           ErrorTexts.contains(Id) || (IsContained && isLiteral(P, T));
   });
+}
+
+/// `log_softmax(x, n)` and `free_energy(e, 4096)` only sound harmless.
+bool Interpreter::passesArrayToFill(const Instruction &I, State &S) {
+  bool HasArray = false, HasCount = false;
+  for (auto [Position, R] : enumerate(I.Operands)) {
+    TermId Id = read(S, R).Id;
+    const Term &T = Terms[Id];
+    if (isLiteral(P, T))
+      return false;
+    if (T.Type.IsPointer)
+      HasArray |= !I.isConstOperand(Position);
+    else if (!T.Type.IsFloat && T.Type != BoolType && T.Sources != FromStatus)
+      HasCount |= S.Known.range(Terms, Id).Max > LargestSelector;
+  }
+  return HasArray && HasCount;
 }
 
 void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
@@ -200,6 +219,10 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
       keepStatuses(ErrorTexts.lookup_or(read(S, R).Id, read(S, R).Id));
   std::optional<Kind> Is =
       Callee == NoIndex ? Kind::Possible : Indexed.workOf(Callee);
+  if (!Is && P.Functions[Callee].Blocks.empty() &&
+      P.Functions[Callee].CallEffects == Function::Effects::Arbitrary &&
+      !Indexed.SoundsFatal[Callee] && passesArrayToFill(I, S))
+    Is = Kind::Undefined;
   if (Is && (Is == Kind::StandIn || !isMessage(I, Callee, S)))
     noteWork(*Is, &I, S.Conditions);
 }
@@ -288,7 +311,7 @@ void Interpreter::noteErrorTexts(const Instruction &I, TermId Status,
   if (I.Result != NoIndex)
     noteErrorText(read(S, I.Result).Id, Status);
   // `"failed: " + text` and snprintf() write through their first argument.
-  if (I.Op == Opcode::Call && !I.Operands.empty() && !(I.ConstOperands & 1))
+  if (I.Op == Opcode::Call && !I.Operands.empty() && !I.isConstOperand(0))
     if (Extent Written = Terms.pointer(operand(S, I, 0).Id).Bounds;
         Heap.isPrivate(Written.Base))
       for (const Cell &C : Heap.cellsIn(S, Written).take_front(1))

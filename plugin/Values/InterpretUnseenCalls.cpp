@@ -11,10 +11,6 @@ using Effects = Function::Effects;
 /// A request for more is not taken to succeed.
 constexpr Wide MostDeviceBytes = Wide(16) << 30;
 
-static bool isConstOperand(const Instruction &I, size_t Position) {
-  return Position < 64 && I.ConstOperands >> Position & 1;
-}
-
 /// The result of a call such as `x.size(0)`, which only looks at input objects.
 std::optional<TermId> Interpreter::askInput(const Instruction &I,
                                             const Function &Callee, State &S) {
@@ -34,7 +30,7 @@ std::optional<TermId> Interpreter::askInput(const Instruction &I,
       continue;
     Extent Bounds = Terms.pointer(Id).Bounds;
     ArrayRef<Cell> Written = S.Bytes.overlapping(Bounds);
-    if (!Terms[Id].Type.IsPointer || !isConstOperand(I, Position) ||
+    if (!Terms[Id].Type.IsPointer || !I.isConstOperand(Position) ||
         !Written.empty() || !Heap.isIntactInput(S, Bounds))
       return std::nullopt;
     HasObject = true;
@@ -68,7 +64,7 @@ void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
     if (!Terms[Argument].Type.IsPointer)
       continue;
     TermId Base = Terms.pointer(Argument).Bounds.Base;
-    bool IsConst = isConstOperand(I, Position);
+    bool IsConst = I.isConstOperand(Position);
     if (!IsContained)
       IsConst && (Heap.isPrivate(Base) || Heap.hasInitialBytes(Base))
           ? Heap.escapeContents(S, Argument)

@@ -14,7 +14,6 @@ using namespace llvm;
 using namespace occupancy;
 using Effects = Function::Effects;
 
-constexpr size_t MaxShownNumbers = 32;
 /// That of block.z.
 constexpr Wide LeastLimitOfCard = 64;
 
@@ -52,12 +51,31 @@ std::optional<TermId> Interpreter::passCheckOf(State &S,
   return Rejects;
 }
 
+bool Interpreter::mayBeHiddenConstant(const State &S, TermId Id) const {
+  return S.History.HidesConstants && !Terms.isConstant(Id) &&
+         (Terms[Id].Sources & FromLoss ||
+          !(Terms[Id].Sources & (FromInput | FromStatus)));
+}
+
+void Interpreter::noteHiding(const Instruction &I, State &S) {
+  S.History.HidesConstants |=
+      I.Result != NoIndex && !I.Type.IsPointer && I.Type != BoolType &&
+      !I.arguments().empty() && all_of(I.arguments(), [&](Register R) {
+        TermId Id = read(S, R).Id;
+        return Terms.isConstant(Id) && !Terms[Id].Type.IsPointer;
+      });
+}
+
 void Interpreter::noteComparison(State &S, TermId A, TermId B) {
   ScalarType Type = Terms[A].Type;
   if (Type.IsPointer || Type.IsFloat || Type == BoolType)
     return;
+  for (TermId Side : {A, B})
+    if (mayBeHiddenConstant(S, Side))
+      S.Compared = Side;
   std::optional<Wide> Left = exactly(S, A), Right = exactly(S, B);
-  if (!Left && !Right)
+  if ((!Left && !Right) ||
+      (S.Compared != NoIndex && !Terms.isConstant(S.Compared)))
     return;
   Wide Larger = *std::max(Left, Right);
   // In `limitOfCard() < 2048`, the lost side may be anything. Such a test says
@@ -71,17 +89,11 @@ void Interpreter::noteComparison(State &S, TermId A, TermId B) {
     S.Compared = Terms.constant(Larger, Type);
 }
 
-void Interpreter::show(State &S, ShownNumber New) {
-  size_t Count = 0;
-  for (uint32_t At = S.History.Shown; At != NoIndex; At = Out.Shown[At].Earlier)
-    if (Out.Shown[At].Number == New.Number || ++Count == MaxShownNumbers)
-      return;
-  New.Earlier = std::exchange(S.History.Shown, Out.Shown.size());
-  Out.Shown.push_back(New);
-}
-
-bool Interpreter::showNumbers(const Instruction &I, uint32_t Callee, State &S) {
+bool Interpreter::showNumbers(const Instruction &I, State &S) {
   bool ShowsSize = false;
+  auto Add = [&](std::optional<int64_t> Number) {
+    S.History.Shown = Out.Shown.add(S.History.Shown, {Number, I.Place});
+  };
   auto Show = [&](TermId Id) {
     if (Terms[Id].Type.IsPointer || Terms[Id].Type.IsFloat ||
         Terms[Id].Type == BoolType || Terms[Id].Sources == FromStatus)
@@ -90,17 +102,27 @@ bool Interpreter::showNumbers(const Instruction &I, uint32_t Callee, State &S) {
     bool IsSelector = Number && *Number != 0 && *Number <= LargestSelector;
     // `names.at(mode)` may reject an input, even once it is known to be 3.
     ShowsSize |= !IsSelector || Terms[Id].Sources & FromInput;
-    if (Number && !IsSelector)
-      show(S, {int64_t(*Number), Callee, I.Place});
+    if (Number ? !IsSelector : mayBeHiddenConstant(S, Id))
+      Add(Number);
   };
   for (Register R : I.arguments()) {
     TermId Argument = read(S, R).Id;
     Show(Argument);
-    if (Terms[Argument].Type.IsPointer)
-      for (const Cell &C : Heap.cellsIn(S, Terms.pointer(Argument).Bounds)
-                               .take_front(MaxCellsShown))
-        if (!C.IsFill)
-          Show(C.Held.Id);
+    if (!Terms[Argument].Type.IsPointer)
+      continue;
+    Extent Bounds = Terms.pointer(Argument).Bounds;
+    ArrayRef<Cell> Cells = Heap.cellsIn(S, Bounds).take_front(MaxCellsShown);
+    bool IsForgotten =
+        Cells.empty() && Terms[Bounds.Base].Op == Opcode::GlobalAddress;
+    for (const Cell &C : Cells)
+      if (C.IsFill)
+        IsForgotten |= Terms.is(C.Held.Id, Leaf::Kind::Lost);
+      else
+        Show(C.Held.Id);
+    if (IsForgotten && S.History.HidesConstants) {
+      Add(std::nullopt);
+      ShowsSize = true;
+    }
   }
   return ShowsSize;
 }
@@ -129,7 +151,9 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
        StringRef(Callee.Name).starts_with("cudaGetDeviceProperties")))
     passCheckOf(S, map_to_vector(I.arguments(),
                                  [&](Register R) { return read(S, R).Id; }));
-  bool MayValidate = !OnlyAsks && Rejects && showNumbers(I, Index, S);
+  bool MayValidate = !OnlyAsks && Rejects && showNumbers(I, S);
+  if (IsArbitrary && !IsSkipped && !Callee.ReturnsStatus)
+    noteHiding(I, S);
   if (!mayBeFatal(I, Index, Callee, S))
     return MayValidate;
   // In `if (threads > 1024) stop("too wide");`, nothing says that stop()
@@ -141,8 +165,8 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
     return Terms[read(S, R).Id].Type == BoolType || Known == 0 || Known == 1;
   };
   if (Compared != NoIndex && (IsInArm || any_of(I.arguments(), MayBeOutcome))) {
-    show(S, {int64_t(Terms.number(Compared)), Index, I.Place,
-             /*IsTested=*/true});
+    S.History.Shown = Out.Shown.add(
+        S.History.Shown, {exactly(S, Compared), I.Place, /*IsTested=*/true});
     S.Compared = NoIndex;
   }
   // Nor does it in `if (tile > 32) stop("too wide");`.

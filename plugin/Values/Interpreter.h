@@ -247,6 +247,7 @@ private:
   void noteIfWork(const Instruction &I, uint32_t Callee, State &S);
   bool storesResult(const Instruction &I, State &S);
   bool isMessage(const Instruction &I, uint32_t Callee, State &S);
+  bool passesArrayToFill(const Instruction &I, State &S);
   bool hasLaterReaders() const;
   /// Notes if the call \p I may end the program with success.
   void noteExit(const Instruction &I, llvm::StringRef Callee, State &S);
@@ -266,10 +267,12 @@ private:
   llvm::SmallVector<Extent> inputsIn(const State &S,
                                      llvm::ArrayRef<TermId> Arguments) const;
   void noteComparison(State &S, TermId A, TermId B);
-  void show(State &S, ShownNumber New);
+  bool mayBeHiddenConstant(const State &S, TermId Id) const;
+  /// Notes if the call \p I to an undefined function hides a constant.
+  void noteHiding(const Instruction &I, State &S);
   /// Notes the constants that \p I passes. Returns whether it passes a number
   /// that could be a size.
-  bool showNumbers(const Instruction &I, uint32_t Callee, State &S);
+  bool showNumbers(const Instruction &I, State &S);
   bool mayBeFatal(const Instruction &I, uint32_t Index, const Function &Callee,
                   State &S);
   /// Notes what the call \p I might reject. Returns whether that is a size.
@@ -283,7 +286,7 @@ private:
   Environment &World;
   Walk &Out;
   Budget Work{P.Functions.size()};
-  Merger Joins{Terms, Out.Formulas, Heap};
+  Merger Joins{Terms, Out.Formulas, Heap, Out.Shown};
   RepeatedCalls Repeats{Terms, Out.Formulas, Heap};
 
   llvm::SmallVector<Frame> Stack;

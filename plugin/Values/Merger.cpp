@@ -225,8 +225,10 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
   Range All = Range::of(Type);
   for (bool AsSize : {false, true}) {
     Range &R = Bounds[AsSize];
+    // A size that shrinks may well stay positive.
     if (R.Min < Ours[AsSize].Min)
-      R = {std::min(R.Min, All.Min), R.Max, false, R.MaxIsFirm};
+      R = {R.Min >= 1 ? 1 : std::min(R.Min, All.Min), R.Max, false,
+           R.MaxIsFirm};
     if (R.Max > Ours[AsSize].Max)
       R = {R.Min, All.Max, R.MinIsFirm, false};
     if (Type.IsFloat)
@@ -362,12 +364,13 @@ bool Merger::Join::run() {
   for (TermId Id : Lost)
     M.Heap.escape(Into, Id);
 
-  if (Into.Compared == NoIndex)
+  if (Into.Compared == NoIndex ||
+      (Other.Compared != NoIndex && !Terms.isConstant(Other.Compared)))
     Into.Compared = Other.Compared;
+  Into.History.Shown = M.Shown.join(Into.History.Shown, Other.History.Shown);
   Events Before = Into.History;
   Into.History.join(Other.History);
   Before.Refusal = Into.History.Refusal;
-  Before.Shown = Into.History.Shown;
   // A trip round a loop only adds to the facts and conditions of its head.
   if (!FirstLoopTerm) {
     Into.Known.generalize(Terms, Other.Known);

@@ -17,8 +17,9 @@ namespace occupancy {
 
 class Merger {
 public:
-  Merger(TermPool &Terms, FormulaPool &Formulas, Store &Heap)
-      : Terms(Terms), Formulas(Formulas), Heap(Heap) {}
+  Merger(TermPool &Terms, FormulaPool &Formulas, Store &Heap,
+         ShownNumbers &Shown)
+      : Terms(Terms), Formulas(Formulas), Heap(Heap), Shown(Shown) {}
 
   /// Adds \p New to \p Set, which keeps at most \p Limit real paths.
   void add(States &Set, State New, size_t Limit);
@@ -39,6 +40,7 @@ private:
   TermPool &Terms;
   FormulaPool &Formulas;
   Store &Heap;
+  ShownNumbers &Shown;
   /// The unknowns that widening made, each for one variable.
   llvm::DenseSet<TermId> Widened;
   OptionVariables Options{Terms};

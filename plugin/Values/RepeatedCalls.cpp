@@ -38,6 +38,7 @@ std::optional<RepeatedCalls::Outcome> RepeatedCalls::find(const Call &C,
     };
     if (Earlier.Made.Surroundings != C.Surroundings ||
         Earlier.Made.Arguments != C.Arguments ||
+        (C.NeedsResult && !Earlier.Made.NeedsResult) ||
         Earlier.Paths.size() != Paths.size() ||
         !all_of(zip(Earlier.Paths, Paths), Repeats))
       continue;

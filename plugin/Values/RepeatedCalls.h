@@ -22,6 +22,7 @@ public:
     std::tuple<uint32_t, bool, bool> Surroundings;
     /// Those of each path in turn.
     llvm::SmallVector<TermId> Arguments;
+    bool NeedsResult = false;
   };
   struct Outcome {
     uint32_t ContextIndex;

@@ -6,6 +6,7 @@
 #include "Values/Constraints.h"
 #include "Values/ExtentSet.h"
 #include "Values/Memory.h"
+#include "Values/ShownNumbers.h"
 
 namespace occupancy {
 
@@ -30,12 +31,14 @@ struct Events {
   /// The ordinal that the path last made current, or NoIndex if it set none.
   TermId Device = NoIndex;
   static constexpr TermId SeveralDevices = NoIndex - 1;
-  /// Index into Walk::Shown of the latest.
-  uint32_t Shown = NoIndex;
+  /// Unseen code has made a number from constants, as `roundUp(2000)` does. Any
+  /// number that is lost since may be a constant too.
+  bool HidesConstants = false;
+  ShownNumbers::List Shown = NoIndex;
 
   bool operator==(const Events &) const = default;
 
-  /// Keeps what may have happened here or in \p Other.
+  /// Keeps what may have happened here or in \p Other, apart from Shown.
   void join(const Events &Other) {
     RanUnseenCode |= Other.RanUnseenCode;
     TestedStorage |= Other.TestedStorage;
@@ -45,8 +48,7 @@ struct Events {
     Refusal = std::min(Refusal, Other.Refusal);
     if (Device != Other.Device)
       Device = SeveralDevices;
-    if (Shown == NoIndex)
-      Shown = Other.Shown;
+    HidesConstants |= Other.HidesConstants;
   }
 };
 
@@ -64,7 +66,7 @@ struct State {
   Formula Conditions = Always;
   Events History;
   /// The larger of the two constants that the path compared last, until it
-  /// calls unseen code.
+  /// calls unseen code. If it is no constant, it may be a hidden one.
   TermId Compared = NoIndex;
 
   const Value *find(uint32_t Key) const {

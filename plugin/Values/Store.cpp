@@ -99,15 +99,15 @@ Value Store::load(State &S, TermId Address, ScalarType Type, uint8_t Sources) {
 
   Extent Where = bytesAt(At, bytesOf(Type));
   ArrayRef<Cell> Hit = cellsIn(S, Where);
-  if (Hit.size() > 1)
-    return {Terms.lost(Type, {.Name = "a part of a value's bytes"})};
   size_t Before = Terms.size();
   Value Loaded =
-      valueOf(S, Where, Hit.empty() ? nullptr : &Hit[0], Type, Sources);
+      Hit.size() > 1
+          ? Value{Terms.lost(Type, {.Name = "a part of a value's bytes"})}
+          : valueOf(S, Where, Hit.empty() ? nullptr : &Hit[0], Type, Sources);
   // So that a test of this load also says something of the next.
   bool IsNew = Loaded.Id >= Before && Terms[Loaded.Id].Op == Opcode::Unknown &&
                Terms.leaf(Loaded.Id).Parent == NoIndex;
-  if (IsNew && (Hit.empty() || Hit[0].IsFill))
+  if (IsNew && all_of(Hit, [](const Cell &C) { return C.IsFill; }))
     (ConstantGlobals.contains(Where.Base) ? InitialBytes : S.Bytes)
         .write(Terms, {Where, Loaded});
   return Loaded;

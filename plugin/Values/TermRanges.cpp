@@ -68,3 +68,13 @@ Range TermPool::evaluate(TermId Id, bool AsSize,
     Result.MaxIsFirm = false;
   return Result;
 }
+
+Range TermPool::restrict(TermId Id, Range Values, Range Learned) const {
+  const Term &T = Terms[Id];
+  // `size_t left = count - 16; if (left != 0)` lets negative counts through,
+  // which are huge at run time and still negative as sizes.
+  if (T.Op == Opcode::Cast && !T.Type.IsSigned && !T.Type.IsFloat &&
+      Values.Min < 0 && Learned.Max == Range::of(T.Type).Max)
+    Learned.Min = Values.Min;
+  return Values.intersect(Learned);
+}

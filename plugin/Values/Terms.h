@@ -261,6 +261,9 @@ public:
   /// \p AsSize, computing it neither wraps nor makes a negative number large.
   Range evaluate(TermId Id, bool AsSize,
                  llvm::function_ref<Range(TermId, bool AsSize)> Operand) const;
+  /// What remains of \p Values, from evaluate(), on a path that has \p Learned
+  /// of \p Id.
+  Range restrict(TermId Id, Range Values, Range Learned) const;
 
 private:
   TermId intern(Term T);

@@ -4,6 +4,7 @@
 #define OCCUPANCY_GUARD_VALUES_WALK_H
 
 #include "Ir/Program.h"
+#include "Values/ShownNumbers.h"
 #include "Values/Terms.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -21,17 +22,6 @@ struct Context {
   uint32_t Repeats = NoIndex;
   /// For an entry point: it is called in a way that was not followed.
   bool HasUnfollowedCaller = false;
-};
-
-/// A constant that unseen code was given. In `check(2048); k<<<1, 2048>>>();`,
-/// the launch may never run.
-struct ShownNumber {
-  int64_t Number;
-  uint32_t Callee, Place;
-  /// It is no argument, but was tested just before the call.
-  bool IsTested = false;
-  /// Index of the one that the path showed before, or NoIndex.
-  uint32_t Earlier = NoIndex;
 };
 
 /// The runs of one entry point in which some inputs have given values.
@@ -85,7 +75,7 @@ struct Walk {
   llvm::DenseSet<TermId> KeptStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;
-  std::vector<ShownNumber> Shown;
+  ShownNumbers Shown;
   /// The sites that paths not followed may reach, with the reason.
   llvm::DenseMap<uint32_t, llvm::StringRef> LostSites;
   /// The kernels whose address unseen code may have.

@@ -110,3 +110,8 @@ void Runner::run() {
 }
 void floatingData(float f) { if (f < 0) return; small<<<1, 512>>>(); } // want: fails
 void floatingConstants() { float f = 1; if (f / 2 > 1) small<<<1, 512>>>(); } // want: no-error
+
+void afterRefusedCarveout() {
+  if (cudaFuncSetAttribute(small, cudaFuncAttributePreferredSharedMemoryCarveout, 200) == cudaSuccess)
+    small<<<1, 512>>>(); // want: unreachable
+}

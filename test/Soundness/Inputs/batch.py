@@ -79,6 +79,12 @@ class Batch:
             self.add(name, index, [*calls, "    break;"])
         self.files[name] += ["  }", "  return 0;", "}"]
 
+    def keep_only(self, indices):
+        """Blanks the other programs, so that these keep their line numbers."""
+        for index in self.numbered_lines.keys() - indices:
+            for name, first, lines in self.numbered_lines[index]:
+                self.files[name][first - 1 : first - 1 + len(lines)] = [""] * len(lines)
+
     def write(self, folder):
         for name, lines in self.files.items():
             (folder / name).write_text("\n".join(lines) + "\n")

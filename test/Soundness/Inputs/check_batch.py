@@ -1,5 +1,7 @@
 """Runs a built batch, and makes every check of its two reports."""
 
+import copy
+
 import claims
 from report import Report
 from runs import run_programs
@@ -38,6 +40,26 @@ def check_report(batch, report, runs, tally):
         claims.check_error_is_reached(entry, batch.has_inputs(entry.places), program_runs, tally)
 
 
+def compare_twins_alone(toolchain, folder, batch, tally, may_not_end):
+    """All programs under one main share its budget, so a twin also changes what its neighbours get.
+
+    A difference that vanishes without the neighbours is counted, and is not wrong.
+    """
+    suspects = [key for key in tally.wrong if key[1].startswith("twin_")]
+    if not suspects or not batch.has_main:
+        return
+    alone, few, again = folder / "alone", copy.deepcopy(batch), Tally()
+    alone.mkdir()
+    few.keep_only({batch.program_at[place] for place, _ in suspects})
+    few.write(alone)
+    toolchain.build_for_host(alone)
+    check_twins(*map(Report, toolchain.judge(alone, True)), may_not_end, again)
+    for key in suspects:
+        if key not in again.wrong:
+            del tally.wrong[key]
+            tally.unchecked["twins that differ only under a shared budget"] += 1
+
+
 def check_batch(toolchain, folder, batch, original_json, twin_json):
     original, twin = Report(original_json), Report(twin_json)
     arguments = arguments_at_limits(batch, original.entries + twin.entries)
@@ -53,6 +75,7 @@ def check_batch(toolchain, folder, batch, original_json, twin_json):
     tally, twin_tally = Tally(), Tally()
     check_report(batch, original, runs, tally)
     check_twins(original, twin, may_not_end, tally)
+    compare_twins_alone(toolchain, folder, batch, tally, may_not_end)
     # The twin does at run time what the original does, so the same runs test its report.
     check_report(batch, twin, runs, twin_tally)
     for key, evidence in twin_tally.wrong.items():

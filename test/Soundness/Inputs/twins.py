@@ -28,9 +28,9 @@ def check_twins(original, twin, may_not_end, tally):
     """`may_not_end` says of a place whether its program had a run that was cut short."""
     for place, entries in twin.at.items():
         originals = original.at.get(place, [])
-        is_never_reached = all(entry.verdict == "unreachable" for entry in originals)
+        may_be_stuck = all(entry.verdict in ("unreachable", "may-fail") for entry in originals)
         for entry in entries:
-            if entry.verdict == "fails" and is_never_reached and may_not_end(place):
+            if entry.verdict == "fails" and may_be_stuck and may_not_end(place):
                 # The guard assumes that a loop ends, unless it can see that it does not.
                 tally.unchecked["twins of programs that may not end"] += 1
             elif entry.verdict in ("fails", *IMPLIED_BY):
