@@ -222,6 +222,10 @@ void Weighing::run() {
   } else if (IsIncomplete || !F.Requires.empty()) {
     F.Result = Verdict::Unknown;
     explainUnknown();
+  } else if (all_of(L.Paths, std::mem_fn(&Launch::Path::isRefused))) {
+    // `if (n == 0) k<<<1, n>>>();` works for all inputs from 1 up.
+    F.Result = Verdict::Unknown;
+    F.Reason = "it is reached only for an input below 1, and then fails";
   } else {
     F.Result = Verdict::Fits;
   }
