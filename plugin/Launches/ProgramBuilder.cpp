@@ -16,7 +16,7 @@ using namespace occupancy;
 /// Helpers further than this from code that matters are not followed.
 constexpr unsigned MaxHelperDistance = 12;
 /// Larger constant tables hold data, not launch configurations.
-constexpr int64_t MaxConstantBytes = 2048;
+constexpr int64_t MaxConstantBytes = 4096;
 
 ProgramBuilder::ProgramBuilder(ASTContext &Context,
                                const LoweringOptions &Options,

@@ -101,6 +101,9 @@ struct Leaf {
   bool IsPositive = false;
   /// For an input: it is a private member of its object, or lies behind one.
   bool IsPrivate = false;
+  /// It is the `x.size(1)` of a parameter, and so the caller's choice even if
+  /// it is private.
+  bool IsAxisLength = false;
 };
 
 /// The bytes [Begin, End) of an object, or of what an unknown pointer leads to.
@@ -180,6 +183,9 @@ public:
   void setCeiling(TermId Id, TermId First) { Ceilings[Id] = First; }
   TermId ceilingOf(TermId Id) const { return Ceilings.lookup_or(Id, NoIndex); }
   void markPrivate(TermId Id) { Leaves[Terms[Id].Immediate].IsPrivate = true; }
+  void markAxisLength(TermId Id) {
+    Leaves[Terms[Id].Immediate].IsAxisLength = true;
+  }
   /// Whatever is read from these bytes of an input, or through them, will be.
   void markPrivateBytes(TermId Address, int64_t Size);
   /// Notes that the input or status \p Id depends, in a way that has no model,
