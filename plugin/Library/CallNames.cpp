@@ -91,10 +91,6 @@ bool occupancy::isArrayAlgorithm(StringRef Name) {
   return Algorithm.match(Name);
 }
 
-bool occupancy::namesAxisLength(StringRef Name) {
-  return hasWordIn(Name, {"size", "dim", "shape", "extent"});
-}
-
 bool occupancy::rejectsArguments(StringRef Name) {
   return is_contained(
       {"at", "substr", "erase", "insert", "replace", "test", "set"}, Name);

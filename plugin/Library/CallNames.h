@@ -59,9 +59,6 @@ bool endsCapture(llvm::StringRef Name);
 /// Whether \p Name fills, copies or computes an array on the device.
 bool worksOnDeviceArray(llvm::StringRef Name);
 
-/// Whether a method that takes an axis may give a tensor's length along it.
-bool namesAxisLength(llvm::StringRef Name);
-
 } // namespace occupancy
 
 #endif

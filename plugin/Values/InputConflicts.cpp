@@ -92,10 +92,67 @@ static void findQueryConflicts(const TermPool &Terms, const InputValues &Chosen,
   }
 }
 
+namespace {
+/// The chosen inputs that tell of one tensor's shape.
+struct Shape {
+  TermId Rank = NoIndex, Elements = NoIndex;
+  /// By axis. A negative one counts from the end.
+  std::map<Wide, TermId> Lengths;
+};
+} // namespace
+
+static MapVector<TermId, Shape> findShapes(const TermPool &Terms,
+                                           const InputValues &Chosen) {
+  MapVector<TermId, Shape> ByObject;
+  for (TermId Input : make_first_range(Chosen)) {
+    auto [Method, Arguments] = Terms.derivationOf(Input);
+    if (Method == "size" && Arguments.size() == 2 &&
+        Terms.isConstant(Arguments[1]))
+      ByObject[Arguments[0]].Lengths[Terms.number(Arguments[1])] = Input;
+    else if (Method == "dim" && Arguments.size() == 1)
+      ByObject[Arguments[0]].Rank = Input;
+    else if (Method == "numel" && Arguments.size() == 1)
+      ByObject[Arguments[0]].Elements = Input;
+  }
+  return ByObject;
+}
+
+/// After `if (x.numel() > 1024) return;`, x.size(0) is no larger either.
+static void findShapeConflicts(const Shape &Of, const InputValues &Chosen,
+                               SmallVectorImpl<Conflict> &Found) {
+  auto Raise = [&](TermId Input, Wide Least) {
+    if (Chosen.lookup(Input) < Least)
+      Found.push_back({Input, Range::exactly(Least)});
+    return std::max(Chosen.lookup(Input), Least);
+  };
+  Wide LeastRank = 0;
+  for (Wide Axis : make_first_range(Of.Lengths))
+    LeastRank = std::max(LeastRank, Axis < 0 ? -Axis : Axis + 1);
+  std::optional<Wide> Rank;
+  if (Of.Rank != NoIndex)
+    Rank = Raise(Of.Rank, LeastRank);
+
+  Wide Product = 1;
+  for (auto [Axis, Input] : Of.Lengths) {
+    auto Same =
+        Axis < 0 && Rank ? Of.Lengths.find(*Rank + Axis) : Of.Lengths.end();
+    Wide Length = Chosen.lookup(Input);
+    if (Same == Of.Lengths.end())
+      Product = std::clamp<Wide>(Product * Length, 0, INT32_MAX);
+    else if (Wide Other = Chosen.lookup(Same->second); Other != Length)
+      Found.push_back({Input, Range::exactly(Other)});
+  }
+  // Another axis may be empty.
+  if (Of.Elements != NoIndex && Chosen.lookup(Of.Elements) != 0)
+    Raise(Of.Elements, Product);
+}
+
 SmallVector<Conflict> occupancy::findConflicts(const TermPool &Terms,
                                                const InputValues &Chosen,
                                                ArrayRef<TermId> Passed) {
   SmallVector<Conflict> Found;
+  for (const auto &[Object, Of] : findShapes(Terms, Chosen))
+    findShapeConflicts(Of, Chosen, Found);
   findOptionConflicts(Terms, Chosen, Found);
   findQueryConflicts(Terms, Chosen, Passed, Found);
   return Found;

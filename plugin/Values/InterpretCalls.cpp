@@ -1,6 +1,5 @@
 //===- InterpretCalls.cpp - Calls, followed and not -----------------------===//
 
-#include "Library/CallNames.h"
 #include "Values/Interpreter.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StableHashing.h"
@@ -70,15 +69,6 @@ uint32_t Interpreter::contextOf(const Instruction &I, uint32_t Callee) {
   return Id->second;
 }
 
-bool Interpreter::asksParameterForAxis(const Instruction &I,
-                                       const Function &Callee, State &S) {
-  if (I.arguments().size() != 2 || !namesAxisLength(Callee.Name))
-    return false;
-  TermId Object = read(S, I.arguments()[0]).Id;
-  return Terms.isInput(Object) && Terms.leaf(Object).Parent == NoIndex &&
-         Terms.leaf(Object).Name != "this";
-}
-
 States Interpreter::enter(const Instruction &I, uint32_t Callee, States &Paths,
                           bool IsCaught) {
   const Function &F = P.Functions[Callee];
@@ -109,8 +99,6 @@ States Interpreter::enter(const Instruction &I, uint32_t Callee, States &Paths,
       if (I.Name != NoIndex && Terms.isInput(Id)) {
         Terms.setPlace(I.Place);
         Terms.nameInput(Id, nameOf(I.Name), Id >= FirstNewTerm);
-        if (asksParameterForAxis(I, F, S))
-          Terms.markAxisLength(Id);
       }
       define(S, I, *Returned);
     }

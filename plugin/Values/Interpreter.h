@@ -204,9 +204,6 @@ private:
                       bool IsCaught);
   States enter(const Instruction &I, uint32_t Callee, States &Paths,
                bool IsCaught);
-  /// Whether \p I is `x.size(axis)`, where x is a parameter of the entry point.
-  bool asksParameterForAxis(const Instruction &I, const Function &Callee,
-                            State &S);
   /// As enter(), unless the call would repeat an earlier one.
   States enterOnce(const Instruction &I, uint32_t Callee, States &Paths,
                    bool IsCaught);

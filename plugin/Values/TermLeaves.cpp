@@ -106,6 +106,7 @@ TermId TermPool::inputFrom(StringRef Operation, ArrayRef<TermId> Arguments,
   }
   Entry->second = input(Type, "", Sources);
   Leaves.back().IsPrivate = IsPrivate;
+  Derivations[Entry->second] = {Operation, to_vector<2>(Arguments)};
   return Entry->second;
 }
 

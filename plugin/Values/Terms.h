@@ -101,9 +101,6 @@ struct Leaf {
   bool IsPositive = false;
   /// For an input: it is a private member of its object, or lies behind one.
   bool IsPrivate = false;
-  /// It is the `x.size(1)` of a parameter, and so the caller's choice even if
-  /// it is private.
-  bool IsAxisLength = false;
 };
 
 /// The bytes [Begin, End) of an object, or of what an unknown pointer leads to.
@@ -171,6 +168,12 @@ public:
   /// The input that \p Operation gives for \p Arguments; always the same one.
   TermId inputFrom(llvm::StringRef Operation, llvm::ArrayRef<TermId> Arguments,
                    ScalarType Type, uint8_t Sources);
+  struct Derivation {
+    llvm::StringRef Operation;
+    llvm::SmallVector<TermId, 2> Arguments;
+  };
+  /// What inputFrom() made \p Id from. Empty for any other term.
+  Derivation derivationOf(TermId Id) const { return Derivations.lookup(Id); }
   /// Names the input \p Id, unless it has a name and \p Replaces is false.
   void nameInput(TermId Id, llvm::StringRef Name, bool Replaces = false);
   /// Notes that the source spells the input or the lost value \p Id so.
@@ -183,9 +186,6 @@ public:
   void setCeiling(TermId Id, TermId First) { Ceilings[Id] = First; }
   TermId ceilingOf(TermId Id) const { return Ceilings.lookup_or(Id, NoIndex); }
   void markPrivate(TermId Id) { Leaves[Terms[Id].Immediate].IsPrivate = true; }
-  void markAxisLength(TermId Id) {
-    Leaves[Terms[Id].Immediate].IsAxisLength = true;
-  }
   /// Whatever is read from these bytes of an input, or through them, will be.
   void markPrivateBytes(TermId Address, int64_t Size);
   /// Notes that the input or status \p Id depends, in a way that has no model,
@@ -288,6 +288,7 @@ private:
       DerivedInputs;
   llvm::DenseMap<TermId, llvm::SmallVector<Extent, 1>> Subjects;
   llvm::DenseMap<TermId, llvm::SmallVector<Extent, 2>> PrivateBytes;
+  llvm::DenseMap<TermId, Derivation> Derivations;
   llvm::DenseMap<TermId, TermId> Ceilings;
   uint32_t Here = NoIndex;
 };

@@ -106,7 +106,7 @@ Search::Search(const TermPool &Terms, const FormulaPool &Formulas,
 bool Search::canChoose(TermId Id) const {
   return Query.ChoosesInputs && Terms.isFreeInput(Id) &&
          (Query.ChoosesPrivateMembers || !Terms.leaf(Id).IsPrivate ||
-          Terms.leaf(Id).IsAxisLength || Terms[Id].Type.IsPointer);
+          Terms[Id].Type.IsPointer);
 }
 
 /// Its class decides what a private number is, so only that it is an ordinary

@@ -39,22 +39,14 @@ void Filter::withLimit() { small<<<1, shape.channels>>>(); } // want: unknown "s
 struct Tiled : private Shape { void byBase(); };
 void Tiled::byBase() { if (channels == 64) small<<<1, 512>>>(); } // want: may-fail
 
-// The caller chooses the shape of a tensor that it passes.
-class Tensor {
-  int sizes[2], strides[2];
+// A class may fix its shape, whatever its accessor is called.
+class Tile {
+  int sizes[2] = {16, 64};
 
 public:
-  int getSize(int axis) const { return sizes[axis]; }
-  int getStride(int axis) const { return strides[axis]; }
+  int size(int axis) const { return sizes[axis]; }
 };
-void byAxis(const Tensor &x) { if (x.getSize(1) % 4 == 0) small<<<1, 512>>>(); } // want: fails
-void byStride(const Tensor &x) { if (x.getStride(1) == 4) small<<<1, 512>>>(); } // want: may-fail
-
-class Layer {
-  Tensor weights;
-  void byOwnAxis();
-};
-void Layer::byOwnAxis() { if (weights.getSize(1) > 8) small<<<1, 512>>>(); } // want: may-fail
+void byAxis(const Tile &x) { if (x.size(1) != 64) small<<<1, 512>>>(); } // want: may-fail
 
 struct Format { int blockSize; char name[60]; };
 static const Format formats[48] = {{1}, {2048}};
