@@ -160,6 +160,13 @@ TermId TermPool::binary(Opcode Op, ScalarType Type, TermId A, TermId B) {
                          Op);
   if (Commutes && (isConstant(A) || (!isConstant(B) && B < A)))
     std::swap(A, B);
+  // `status != cudaSuccess` converts an unsigned enumeration to int. A range
+  // can say that the former is not zero, but not the latter.
+  if (Term Converted = Terms[A];
+      Op == Opcode::Equal && Converted.Op == Opcode::Cast &&
+      Converted.Sources == FromStatus && isConstant(B) && number(B) == 0 &&
+      Converted.Type == Int32Type && Terms[Converted.A].Type == UInt32Type)
+    return negation(Converted.A);
   // Negating twice gives the condition back, and with it what is known of it.
   auto IsNegation = [&](Opcode Of, TermId X, TermId Y) {
     return Of == Opcode::Equal && Terms[X].Type == BoolType && isConstant(Y) &&
