@@ -21,12 +21,11 @@ LimitSolver::LimitSolver(const TracedProgram &C, const Launch &L)
       MaxSteps(C.SolvingSteps.lookup(L.Site) < StepsPerSite ? UsualSteps
                                                             : FewSteps) {
   const TermPool &Terms = Paths.Terms;
-  for (const Launch::Path &P : L.Paths)
-    for (const Quantity *Size : P.Config->sizes())
-      forEachLeaf(Terms, Size->Term, [&](TermId Id) {
-        if (Terms.canBeLimited(Id) && Terms[Id].Type != BoolType)
-          Inputs.insert(Id);
-      });
+  for (TermId Size : L.sizeTerms())
+    forEachLeaf(Terms, Size, [&](TermId Id) {
+      if (Terms.canBeLimited(Id) && Terms[Id].Type != BoolType)
+        Inputs.insert(Id);
+    });
   Run.prepareForLimits();
   Run.setDefault([this](TermId Id, Range Declared) {
     if ((Inputs.contains(Id) || Paths.Terms.leaf(Id).IsPositive) &&

@@ -168,11 +168,10 @@ void Weighing::explainUnknown() {
 
 bool Weighing::linkMaySettleSize() const {
   bool MaySettle = false;
-  for (const Launch::Path &P : L.Paths)
-    for (const Quantity *Size : P.Config->sizes())
-      forEachLeaf(C.Paths.Terms, Size->Term, [&](TermId Id) {
-        MaySettle |= linkMaySettle(C.Paths.Terms.leaf(Id));
-      });
+  for (TermId Size : L.sizeTerms())
+    forEachLeaf(C.Paths.Terms, Size, [&](TermId Id) {
+      MaySettle |= linkMaySettle(C.Paths.Terms.leaf(Id));
+    });
   return MaySettle;
 }
 

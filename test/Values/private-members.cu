@@ -51,3 +51,4 @@ void byAxis(const Tile &x) { if (x.size(1) != 64) small<<<1, 512>>>(); } // want
 struct Format { int blockSize; char name[60]; };
 static const Format formats[48] = {{1}, {2048}};
 void fromLargeTable() { small<<<1, formats[1].blockSize>>>(); } // want: fails
+void testsLargeTable() { if (formats[47].blockSize) small<<<1, 512>>>(); } // want: unreachable
