@@ -23,7 +23,7 @@ static void limitSharedBytes(const Subject &S, Demand::OnPath &On) {
   if (C.OptInIsSharedBytes) {
     On.Allowed.Max = Far;
   } else if (C.OptInBytes) {
-    On.Allowed.Max = C.OptInBytes->Min;
+    On.Allowed.Max = std::max<Wide>(C.OptInBytes->Min, 0);
     On.IsExact = C.OptInBytes->isExact() && C.AttributesAreCurrent;
   } else {
     On.Allowed.Max =

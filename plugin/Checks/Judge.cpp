@@ -226,6 +226,26 @@ Judgement occupancy::judge(const Unit &U, const JudgeOptions &Options) {
   return std::move(*Result);
 }
 
+/// An error that has waited for its function's callers stands, unless they
+/// handle it. The link need not be able to prove it again from main.
+static void
+keepUnhandledErrors(ArrayRef<const Unit *> Units, bool LinkFollows,
+                    MutableArrayRef<std::optional<Judgement>> Results) {
+  std::set<std::tuple<Location, std::string, Arch>> Settled;
+  for (const std::optional<Judgement> &Result : Results)
+    if (Result)
+      for (const Finding &F : Result->Findings)
+        if (F.Result == Verdict::Fails || F.MayBeHandled)
+          Settled.insert({F.Where, F.KernelName, F.Gpu});
+  for (auto [U, Result] : zip(Units, Results))
+    for (const Finding &F : U->Result.Findings)
+      if (F.AwaitsCallers &&
+          !Settled.contains({F.Where, F.KernelName, F.Gpu})) {
+        Finding &Kept = Result->Findings.emplace_back(F);
+        Kept.AwaitsLink = Kept.AwaitsCallers = LinkFollows;
+      }
+}
+
 std::vector<std::optional<Judgement>>
 occupancy::judgeLinked(ArrayRef<const Unit *> Units, const LinkScope &Scope,
                        const JudgeOptions &Options) {
@@ -254,5 +274,6 @@ occupancy::judgeLinked(ArrayRef<const Unit *> Units, const LinkScope &Scope,
         any_of(U->Result.Findings, MayChange))
       Results[Index].emplace();
   ProgramJudge{Linked.Code, Matched, &Linked, &Known, Options}.run(Results);
+  keepUnhandledErrors(Units, Scope.LinkFollows, Results);
   return Results;
 }

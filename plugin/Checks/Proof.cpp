@@ -38,6 +38,9 @@ private:
                       function_ref<bool(const Launch::Path &)> Counts);
   bool isDoomed(const Launch &L);
   Formula withoutLibraryTests(Formula F);
+  Formula findAlternatives(const Launch &L) const;
+  bool callsOtherFiles(const Launch &L);
+  Proof certain(const Launch &L, const WitnessResult &Witness);
   Proof doubted(const Launch &L, const Twine &Why,
                 uint32_t Place = NoIndex) const;
 
@@ -52,6 +55,7 @@ private:
   DenseSet<TermId> RefusedStatuses;
   DenseMap<Formula, Formula> WithoutErrorChecks;
   DenseMap<uint32_t, uint64_t> StepsBySite;
+  std::optional<bool> CallsOtherFiles;
 };
 } // namespace
 
@@ -120,6 +124,55 @@ bool Prover::isErrorCheck(uint32_t Variable) const {
           Terms.is(Id, Leaf::Kind::Status) && Statuses.onlyStopsWork(Id);
     });
   return OnlyStops;
+}
+
+/// The runs that make another launch instead of \p L.
+Formula Prover::findAlternatives(const Launch &L) const {
+  FormulaPool &Formulas = C.Paths.Formulas;
+  Formula Instead = Never;
+  for (const Launch *Other : Launches)
+    for (const Launch::Path &P : Other->Paths)
+      if (!P.isRefused() &&
+          Formulas.both(P.Config->Conditions, Failing.at(&L)) == Never)
+        Instead = Formulas.either(Instead, P.Config->Conditions);
+  return Instead;
+}
+
+bool Prover::callsOtherFiles(const Launch &L) {
+  if (!CallsOtherFiles) {
+    BitVector Called = C.Graph.reachableFrom(L.EntryPoint);
+    CallsOtherFiles = any_of(Called.set_bits(), [&](unsigned Index) {
+      const Function &F = C.Source.Functions[Index];
+      return F.Blocks.empty() && F.CallEffects == Function::Effects::Arbitrary;
+    });
+  }
+  return *CallsOtherFiles;
+}
+
+/// A proof waits for the link if it has assumed something of other files: that
+/// they let its inputs through, or make nothing of the error code.
+Proof Prover::certain(const Launch &L, const WitnessResult &Witness) {
+  if (!C.LinkFollows)
+    return {Result::Certain};
+  bool IsNoticed = any_of(refusedPaths(L), [&](const Launch::Path &P) {
+    return any_of(Statuses.withLaterOnes(P.Config->Status), [&](TermId Status) {
+      return C.Paths.HandedOnStatuses.contains(Status) ||
+             Statuses.goesOnAfter(Status);
+    });
+  });
+  auto MayBeRestricted = [&](TermId Input) {
+    const TermPool &Terms = C.Paths.Terms;
+    return startsAtMain(L) || (!Terms.derivationOf(Input).Operation.empty() &&
+                               Terms.leaf(Input).Read == Leaf::Reading::None);
+  };
+  if (((IsNoticed && startsAtMain(L)) ||
+       any_of(make_first_range(Witness.Inputs), MayBeRestricted)) &&
+      callsOtherFiles(L))
+    return {.Is = Result::Certain, .AwaitsLink = true};
+  bool AwaitsCallers = IsNoticed && !startsAtMain(L);
+  return {.Is = Result::Certain,
+          .AwaitsLink = AwaitsCallers,
+          .AwaitsCallers = AwaitsCallers};
 }
 
 Proof Prover::doubted(const Launch &L, const Twine &Why, uint32_t Place) const {
@@ -233,7 +286,9 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     return (IsUnavoidable && !RefusedStatuses.contains(Status)) ||
            Statuses.onlyStopsWork(Status);
   };
+  auto Alternatives = [&] { return findAlternatives(L); };
   WitnessQuery Query{.Goal = Failing.at(&L),
+                     .Alternatives = Alternatives,
                      .Passes = Passes,
                      .Given = C.Paths.Given.getArrayRef(),
                      .ChoosesInputs = !HingesOnThisGpu};
@@ -244,18 +299,21 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   append_range(Query.Sizes, L.sizeTerms());
   WitnessResult Own = searchWithinBudget(L, Query);
   if (Own.IsFound)
-    return {Result::Certain};
+    return certain(L, Own);
 
   // If all instantiations at this place fail, it does not matter which runs.
   Query.Possible = Query.Goal;
+  // And loops are assumed to end, even where the analysis sees further.
+  Query.Goal = Formulas.either(Query.Goal, C.Paths.Hangs.lookup(L.Root));
   for (const Launch *Other : Launches)
     if (Other != &L && Other->Shown.Blank.Where == L.Shown.Blank.Where &&
         Failing.contains(Other)) {
       Query.Goal = Formulas.either(Query.Goal, Failing.at(Other));
       append_range(Query.Sizes, Other->sizeTerms());
     }
-  if (Query.Goal != Query.Possible && searchWithinBudget(L, Query).IsFound)
-    return {Result::Certain};
+  if (Query.Goal != Query.Possible)
+    if (WitnessResult Shared = searchWithinBudget(L, Query); Shared.IsFound)
+      return certain(L, Shared);
 
   uint32_t Place = Own.OpenVariable == NoIndex
                        ? NoIndex
@@ -305,12 +363,14 @@ Proof Prover::prove(const Launch &L) {
             Statuses.withLaterOnes(P.Config->Status),
             [&](TermId Status) { return Statuses.isHandled(Status); });
       }))
-    return {Result::Handled};
+    return {.Is = Result::Handled, .MayBeHandled = true};
   if (!Failing.contains(&L))
     return {};
   for (const Launch::Path &P : Refused)
-    if (std::optional<Proof> Fallback = findPossibleFallback(L, *P.Config))
+    if (std::optional<Proof> Fallback = findPossibleFallback(L, *P.Config)) {
+      Fallback->MayBeHandled = true;
       return *Fallback;
+    }
 
   bool HingesOnThisGpu = FailingOnThisGpu.contains(&L);
   if (C.Paths.Contexts[L.Root].HasUnfollowedCaller) {
@@ -341,9 +401,10 @@ Proof Prover::prove(const Launch &L) {
           L, /*InLibraries=*/!TrustsLibraries && !isBehindCheck(L)))
     return *Validated;
   Proof Found = search(L, HingesOnThisGpu, TrustsLibraries);
-  Found.AwaitsLink |= IsDoomed && C.LinkFollows;
-  if (Found.Is != Result::Certain)
+  if (Found.Is != Result::Certain) {
+    Found.AwaitsLink |= IsDoomed && C.LinkFollows;
     Found.Unreached = Failing.at(&L);
+  }
   Found.HingesOnThisGpu = HingesOnThisGpu;
   return Found;
 }

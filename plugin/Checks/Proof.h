@@ -27,12 +27,14 @@ struct Proof {
   Result Is = Result::NotEveryRun;
   /// Why there is no proof, if every run is refused.
   Note Doubt = {};
-  /// The link may settle it.
+  /// The link may settle it, or overturn it.
   bool AwaitsLink = false;
   /// Set if all that is missing is a run that gets here: which runs might.
   Formula Unreached = Never;
   /// The proof must hold for all inputs.
   bool HingesOnThisGpu = false;
+  /// As in Finding.
+  bool AwaitsCallers = false, MayBeHandled = false;
 };
 
 /// Gives a proof for each of \p Launches, which are sorted by entry point.

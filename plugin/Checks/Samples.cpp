@@ -111,7 +111,7 @@ void Sampler::interpret(const Sample &Chosen, const Launch &Goal) {
         (Proofs[Same->second].HingesOnThisGpu &&
          (!P.HingesOnThisGpu || !Paths.Given.empty())))
       continue;
-    Proofs[Same->second] = {Proof::Result::Certain};
+    Proofs[Same->second] = P;
     ProvenPlaces.insert(L.Shown.Blank.Where);
   }
 }

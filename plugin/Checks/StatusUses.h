@@ -25,7 +25,7 @@ public:
   llvm::SmallVector<TermId> withLaterOnes(TermId Status) const;
   /// Whether an error in \p Status can only keep launches from running.
   bool onlyStopsWork(TermId Status) const {
-    return !ChoosesLaunch.contains(Status);
+    return !ChoosesLaunch.contains(Status) && !Paths.Terms.leaf(Status).IsProbe;
   }
   /// Whether the program falls back on another launch if the one with
   /// \p Status is refused, or expects the refusal.

@@ -132,8 +132,11 @@ std::optional<Finding> VerdictFinder::judge(const Launch &L,
   measure(L, F);
   F.EntryPoint = C.Source.Functions[L.EntryPoint].Name;
   F.IsUnmatched = L.Launched->IsUnmatched;
-  F.AwaitsLink =
-      (F.AwaitsLink || L.Launched->AwaitsLink) && F.Result != Verdict::Fails;
+  F.AwaitsLink = F.Result == Verdict::Fails
+                     ? Proven.AwaitsLink
+                     : F.AwaitsLink || L.Launched->AwaitsLink;
+  F.AwaitsCallers = Proven.AwaitsCallers;
+  F.MayBeHandled = Proven.MayBeHandled;
   if (L.Launched->IsAllCodeMissing)
     requireKernelImage(F, C.LinkFollows);
   return F;

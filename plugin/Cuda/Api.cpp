@@ -56,6 +56,7 @@ static constexpr ApiCall Calls[] = {
 
   {"cudaDeviceGetAttribute", DeviceAttribute, {"0", "1"}},
   {"cuDeviceGetAttribute", DeviceAttribute, {"0", "1"}},
+  {"cudaDriverGetVersion", DriverVersion, {"0", "v"}},
   {"cudaGetKernel", KernelHandle, {"0", "1"}},
   {"cudaGetFuncBySymbol", KernelHandle, {"0", "1"}},
   {"cuKernelGetFunction", KernelHandle, {"0", "1"}},

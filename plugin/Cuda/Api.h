@@ -23,6 +23,7 @@ struct ApiCall {
   ///   "0.name"  that field of what argument 0 points to;
   ///   "1,2,3"   the three axes of a grid or block, each in a form above;
   ///   "=1"      that constant; an empty string is "=0";
+  ///   "v"       the CUDART_VERSION that the file is compiled with;
   ///   "?"       something not understood.
   std::array<llvm::StringRef, 7> Operands;
   /// If not empty, an operand that is zero exactly when the call launches.

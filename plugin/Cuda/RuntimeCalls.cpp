@@ -364,6 +364,13 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
     });
     S.History.LastConfigured = NoIndex;
     return Terms.status(I.Type);
+  case RuntimeFunction::DriverVersion: {
+    // A runtime starts only with a driver of its own major version, or newer.
+    Wide Own = Run.exactly(S, Run.operand(S, I, 1).Id).value_or(0);
+    Answer(Int32Type, deviceValue(Int32Type, {Own / 1000 * 1000, INT32_MAX},
+                                  "the driver's version"));
+    return Terms.status(I.Type);
+  }
   case RuntimeFunction::RegisterHostMemory:
     Heap.share(S, Run.operand(S, I, 0).Id, 0);
     return Terms.status(I.Type);

@@ -67,12 +67,14 @@ ArrayRef<StringLiteral> enumNames(RuntimeFunction) {
       "kernel_handle", "set_kernel_attribute", "kernel_attributes",
       "active_blocks", "best_block_size",      "available_shared",
       "last_error",    "device_count",         "get_device",
-      "set_device",    "register_host_memory", "reset_device"};
+      "set_device",    "register_host_memory", "reset_device",
+      "driver_version"};
   return Names;
 }
 
 unsigned numOperandsOf(RuntimeFunction Callee) {
-  constexpr unsigned Counts[] = {0, 2, 1, 2, 3, 2, 4, 5, 4, 1, 1, 1, 1, 1, 0};
+  constexpr unsigned Counts[] = {0, 2, 1, 2, 3, 2, 4, 5,
+                                 4, 1, 1, 1, 1, 1, 0, 2};
   assert(std::size(Counts) == enumNames(Callee).size());
   return Counts[size_t(Callee)];
 }

@@ -50,7 +50,7 @@ enum Source : uint8_t {
   FromStorage = 8,
   /// An error code, which is zero if all is well.
   FromStatus = 16,
-  /// A member that only its own class can set. Only a Load has this.
+  /// A member that only its own class can set. For a Load or an Offset.
   FromPrivate = 32,
 };
 /// The name of each bit, from the lowest.
@@ -81,7 +81,7 @@ enum class Opcode : uint8_t {
   Math, ///< The MathFunction Math of a and b; a twice, if it takes one.
 
   Input,       ///< The input Name, if all operands are inputs; see IsReadOnly.
-  CompareText, ///< strcmp(a, b).
+  CompareText, ///< strcmp(a, b); strcasecmp() if Number is set.
   TextLength,  ///< strlen(a).
   ParseNumber, ///< The number Name, which the text at a spells.
 
@@ -91,11 +91,11 @@ enum class Opcode : uint8_t {
   KernelAddress,   ///< Of the kernel Target.
   TextAddress,     ///< Of the string literal Name.
   Allocate,        ///< A new heap object.
-  Offset,     ///< a plus Number bytes. Bytes, if set, confines it to a member.
-  Element,    ///< Element b, of Bytes each, of the Length (or 0) at a.
-  Load,       ///< Name, from the address a; see Instruction::Sources.
-  Store,      ///< b, to the address a.
-  CopyBytes,  ///< Bytes, to the address a from b.
+  Offset,    ///< a plus Number: a member of Bytes, or a base of Length, if set.
+  Element,   ///< Element b, of Bytes each, of the Length (or 0) at a.
+  Load,      ///< Name, from the address a; see Instruction::Sources.
+  Store,     ///< b, to the address a.
+  CopyBytes, ///< Bytes, to the address a from b.
   MoveObject, ///< As CopyBytes, and pointers to b now point to a.
   ZeroBytes,  ///< Bytes at a.
   Clobber,    ///< The object at a is lost; or is input, if Sources says so.
@@ -178,6 +178,7 @@ enum class RuntimeFunction : uint8_t {
   SetDevice,          ///< ordinal
   RegisterHostMemory, ///< address
   ResetDevice,
+  DriverVersion, ///< result address, the runtime's version
 };
 llvm::ArrayRef<llvm::StringLiteral> enumNames(RuntimeFunction);
 unsigned numOperandsOf(RuntimeFunction Callee);

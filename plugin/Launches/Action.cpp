@@ -78,6 +78,17 @@ std::vector<FileEntryRef> LaunchConsumer::projectFiles() const {
   return Sorted;
 }
 
+static SmallVector<uint32_t> numbersInMacro(Preprocessor &Macros,
+                                            StringRef Name) {
+  SmallVector<uint32_t> Numbers;
+  if (const MacroInfo *Macro =
+          Macros.getMacroInfo(Macros.getIdentifierInfo(Name)))
+    for (const Token &T : Macro->tokens())
+      if (uint32_t Number = 0; llvm::to_integer(Macros.getSpelling(T), Number))
+        Numbers.push_back(Number);
+  return Numbers;
+}
+
 void LaunchConsumer::HandleTranslationUnit(ASTContext &Context) {
   // A real compilation that has failed needs no more errors.
   if (!Errors && Compiler.getDiagnostics().hasUncompilableErrorOccurred())
@@ -102,15 +113,15 @@ void LaunchConsumer::HandleTranslationUnit(ASTContext &Context) {
       Doubts.doubtEverything();
   }
 
-  if (const MacroInfo *List = Compiler.getPreprocessor().getMacroInfo(
-          &Context.Idents.get("__CUDA_ARCH_LIST__")))
-    for (const Token &T : List->tokens())
-      if (uint32_t Number = 0;
-          llvm::to_integer(Compiler.getPreprocessor().getSpelling(T), Number))
-        Out.VirtualArchitectures.push_back(Number / 10);
+  Preprocessor &Macros = Compiler.getPreprocessor();
+  for (uint32_t Number : numbersInMacro(Macros, "__CUDA_ARCH_LIST__"))
+    Out.VirtualArchitectures.push_back(Number / 10);
 
   Survey Uses(TopLevel);
-  ProgramBuilder(Context, Options, Uses, Doubts, Places, Out).build();
+  ProgramBuilder Builder(Context, Options, Uses, Doubts, Places, Out);
+  for (uint32_t Number : numbersInMacro(Macros, "CUDART_VERSION"))
+    Builder.RuntimeVersion = Number;
+  Builder.build();
   listUnseenLaunches(Context, Uses, Doubts, Places, Out);
   // What Clang dropped may have been an opt-in.
   for (KernelDeclaration &K : Out.Kernels)

@@ -109,21 +109,6 @@ bool occupancy::isDevicePropertyField(const Decl &D) {
   return Field && isDeviceProperties(Field->getParent());
 }
 
-bool occupancy::isPrivateMember(const Decl &D, AccessSpecifier Access) {
-  const auto *Field = dyn_cast<FieldDecl>(&D);
-  const auto *Class = dyn_cast<CXXRecordDecl>(D.getDeclContext());
-  bool OnlyConstructorSets = Field && Field->getType().isConstQualified() &&
-                             Class && !Class->isAggregate();
-  const SourceManager &Sources = D.getASTContext().getSourceManager();
-  // A header has only `struct Plan;`, so no other file can set its members.
-  const RecordDecl *Record = Field ? Field->getParent() : nullptr;
-  bool IsOpaque = Record && Sources.isInMainFile(Record->getLocation()) &&
-                  !Sources.isInMainFile(Record->getFirstDecl()->getLocation());
-  // The members of std::optional and its kin can be anything.
-  return Field && (Access != AS_public || OnlyConstructorSets || IsOpaque) &&
-         !Sources.isInSystemHeader(D.getLocation());
-}
-
 uint8_t occupancy::sourcesSuggestedByName(const NamedDecl &D) {
   if (isDevicePropertyField(D))
     return FromDevice;

@@ -34,10 +34,6 @@ bool isDevicePropertyField(const clang::Decl &D);
 /// `cc` or `max_smem`. A guess, which can only turn an error into a warning.
 uint8_t sourcesSuggestedByName(const clang::NamedDecl &D);
 
-/// Whether \p D is a field that the project's class keeps to itself. \p Access
-/// differs from the field's own in a private base.
-bool isPrivateMember(const clang::Decl &D, clang::AccessSpecifier Access);
-
 } // namespace occupancy
 
 #endif

@@ -112,6 +112,15 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
                    .getBaseClassOffset(Base)
                    .getQuantity();
     }
+    // The derived class decides what its base's constructor is given.
+    if (!IsDowncast && Builder.Private.isOpenedByConstructor(*Derived))
+      return emit(
+          {.Op = Opcode::Offset,
+           .Operands = {value(From)},
+           .Number = Bytes,
+           .Length = uint32_t(
+               Context.getASTRecordLayout(Derived).getDataSize().getQuantity()),
+           .Sources = FromPrivate});
     return offset(value(From), IsDowncast ? -Bytes : Bytes);
   }
   case CK_FloatingToIntegral:

@@ -58,6 +58,8 @@ uint32_t FunctionLowering::siteOf(const CallExpr &E) {
 
 void FunctionLowering::appendApiOperand(const CallExpr &E, StringRef Spec,
                                         Registers &Operands) {
+  if (Spec == "v")
+    return Operands.push_back(constant(Builder.RuntimeVersion, Int32Type));
   const Expr *Argument = argumentOf(E, Spec);
   if (!Argument) {
     Operands.push_back(Spec.empty() || Spec.starts_with("=")

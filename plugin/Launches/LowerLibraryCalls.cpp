@@ -128,7 +128,10 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
     return std::nullopt;
 
   auto Measure = [&](Opcode Op, ScalarType Type) {
-    Register Result = emit({.Op = Op, .Type = Type, .Operands = Texts});
+    Register Result = emit({.Op = Op,
+                            .Type = Type,
+                            .Operands = Texts,
+                            .Number = Meaning == Model::CompareIgnoringCase});
     nameAfter(Op == Opcode::ParseNumber ? nameOfParsed(Use) : Use.Whole);
     return Result;
   };
@@ -137,6 +140,7 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
   };
   switch (Meaning) {
   case Model::CompareText:
+  case Model::CompareIgnoringCase:
     return Measure(Opcode::CompareText, Int32Type);
   case Model::TextIsEqual:
     return IsZero(Measure(Opcode::CompareText, Int32Type), Int32Type);

@@ -44,8 +44,8 @@ Register FunctionLowering::fieldAddress(Register Object,
                .Operands = {Object},
                .Number = int64_t(Context.getFieldOffset(&Field) / 8),
                .Bytes = Type->isArithmeticType() ? 0 : sizeOf(Type),
-               .Sources = !Type->isScalarType() &&
-                                  isPrivateMember(Field, Field.getAccess())
+               .Sources = !Type->isScalarType() && Builder.Private.contains(
+                                                       Field, Field.getAccess())
                               ? FromPrivate
                               : FromConstants});
 }
@@ -86,8 +86,8 @@ Register FunctionLowering::load(const Expr &LValue) {
   if (const auto *Member = dyn_cast<MemberExpr>(Named))
     Sources = Builder.suggestedSources(*Member->getMemberDecl());
   if (const auto *Member = dyn_cast<MemberExpr>(Named);
-      Member && isPrivateMember(*Member->getMemberDecl(),
-                                Member->getFoundDecl().getAccess()))
+      Member && Builder.Private.contains(*Member->getMemberDecl(),
+                                         Member->getFoundDecl().getAccess()))
     Sources |= FromPrivate;
   Register Loaded = loadAt(value(&LValue), Type, Sources);
   const auto *Declared =

@@ -13,6 +13,7 @@
 #include "Launches/Action.h"
 #include "Launches/Doubt.h"
 #include "Launches/Places.h"
+#include "Launches/PrivateMembers.h"
 #include "Launches/Survey.h"
 #include "clang/AST/Mangle.h"
 #include <deque>
@@ -57,6 +58,9 @@ public:
   const Survey &Uses;
   PlaceTable &Places;
   Program &Out;
+  PrivateMembers Private;
+  /// CUDART_VERSION, or 0.
+  unsigned RuntimeVersion = 0;
 
 private:
   /// The function that runs the body or the initializer of \p Definition.

@@ -50,6 +50,12 @@ bool occupancy::soundsLikeExpectation(StringRef Name) {
          !hasWordIn(Name, {"no", "ok", "success", "unexpected", "builtin"});
 }
 
+bool occupancy::soundsLikeValidation(StringRef Name) {
+  return hasWordIn(Name,
+                   {"assert", "check", "enforce", "ensure", "expect", "must",
+                    "reject", "require", "same", "validate", "verify"});
+}
+
 bool occupancy::soundsLikeCleanUp(StringRef Name) {
   return Name.starts_with("~") ||
          hasWordIn(Name,
@@ -73,6 +79,20 @@ bool occupancy::isHousekeeping(StringRef Class, StringRef Name) {
       "cudaGetError.*|operator new.*|__builtin_(c23_)?va_.*)$");
   return Class.empty() ? Functions.match(Name)
                        : Classes.match(Class) && !Name.contains("find");
+}
+
+bool occupancy::writesOutput(StringRef Name) {
+  return is_contained(
+      {"printf", "fprintf", "putchar", "putc", "fputc", "put", "operator<<"},
+      Name);
+}
+
+bool occupancy::isProbe(StringRef Name) {
+  static const Regex Probes(
+      "^cu(da)?(.*EnablePeerAccess|(Stream|Event)Query|PointerGetAttribute|"
+      "(Mem)?HostGet(DevicePointer|Flags)|Ipc|.*SetLimit|GraphExecUpdate|"
+      "Mem(Advise|Prefetch)|Get(DriverEntryPoint|ProcAddress))");
+  return Name.starts_with("cu") && Probes.match(Name);
 }
 
 bool occupancy::computesOnDevice(StringRef Name) {

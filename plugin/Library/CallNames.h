@@ -30,12 +30,21 @@ bool soundsLikeReport(llvm::StringRef Name);
 /// Whether \p Name is like `expectError`, but not like `expect_success`.
 bool soundsLikeExpectation(llvm::StringRef Name);
 
+/// Whether \p Name is like `checkShapes` or `require_aligned`.
+bool soundsLikeValidation(llvm::StringRef Name);
+
 /// Whether \p Name is like `freeBuffers` or `~Solver`.
 bool soundsLikeCleanUp(llvm::StringRef Name);
 
 /// Whether the library function \p Name, of \p Class unless that is empty,
 /// serves messages, exceptions, clocks or locks.
 bool isHousekeeping(llvm::StringRef Class, llvm::StringRef Name);
+
+/// Whether the library function \p Name writes its arguments out.
+bool writesOutput(llvm::StringRef Name);
+
+/// Whether programs call the CUDA function \p Name to see whether it fails.
+bool isProbe(llvm::StringRef Name);
 
 /// Whether the CUDA function \p Name runs a numerical library's kernels.
 bool computesOnDevice(llvm::StringRef Name);

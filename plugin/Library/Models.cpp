@@ -34,6 +34,7 @@ static constexpr LibraryCall Calls[] = {
   {"", "max fmax fmaxf", Max},
 
   {"", "strcmp", CompareText},
+  {"", "strcasecmp", CompareIgnoringCase},
   {"", "operator==", TextIsEqual},
   {"", "operator!=", TextDiffers},
   {"", "strlen", TextLength},

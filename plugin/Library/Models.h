@@ -21,6 +21,7 @@ enum class Model : uint8_t {
 
   // Text, as a `const char *` or a std::string.
   CompareText, ///< Negative, zero or positive.
+  CompareIgnoringCase,
   TextIsEqual,
   TextDiffers,
   TextLength,

@@ -1,6 +1,7 @@
 //===- IndexedProgram.cpp - What all walks of a program share -------------===//
 
 #include "Values/IndexedProgram.h"
+#include "Ir/ResultChecks.h"
 #include "Library/CallNames.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -40,6 +41,17 @@ static bool callsExitWithZero(const Program &Code, const Function &F,
          });
 }
 
+static uint32_t somePlaceIn(const Program &Code, const Function &F) {
+  for (const Block &B : F.Blocks) {
+    for (const Instruction &I : B.Instructions)
+      if (I.Place != NoIndex || I.Op == Opcode::Launch)
+        return I.Place != NoIndex ? I.Place : Code.Sites[I.Target].Place;
+    if (B.Place != NoIndex)
+      return B.Place;
+  }
+  return NoIndex;
+}
+
 IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     : Code(Code), Graph(Code), Outside(Code, Graph, IsClosed) {
   SmallVector<uint32_t> Exiting;
@@ -51,12 +63,23 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
                           soundsFatal(F.Name));
     SoundsLikeExpectation.push_back(F.Blocks.empty() &&
                                     soundsLikeExpectation(F.Name));
+    SoundsLikeValidation.push_back(
+        F.Blocks.empty() && F.CallEffects == Function::Effects::Arbitrary &&
+        soundsLikeValidation(F.Name));
+    IsProbe.push_back(F.CallEffects >= Function::Effects::Cuda &&
+                      isProbe(F.Name));
     if (any_of(F.Blocks, [&, &F = F](const Block &B) {
           return callsExitWithZero(Code, F, B);
         }))
       Exiting.push_back(Index);
   }
   MayExitWithSuccess = Graph.withCallers(Exiting);
+  for (auto [Index, F] : enumerate(Code.Functions)) {
+    ChecksResults.push_back(!MayExitWithSuccess[Index] &&
+                            isResultCheck(Code, F));
+    uint32_t Place = somePlaceIn(Code, F);
+    IsOwnCode.push_back(Place != NoIndex && !Code.Places[Place].IsThirdParty);
+  }
 }
 
 bool IndexedProgram::mayEndWithSuccess(const Function &F,

@@ -42,9 +42,17 @@ public:
   llvm::BitVector SoundsFatal;
   /// The unseen functions whose name says that they may expect an error.
   llvm::BitVector SoundsLikeExpectation;
+  /// The unseen functions whose name says that they may reject an argument.
+  llvm::BitVector SoundsLikeValidation;
+  /// The CUDA functions whose failure is an ordinary answer.
+  llvm::BitVector IsProbe;
   /// The functions that lead to an exit(0). Unlike exit(1) after an error
   /// check, that may be how the program is meant to end.
   llvm::BitVector MayExitWithSuccess;
+  /// The functions that compare a kernel's output, and fail if it is wrong.
+  llvm::BitVector ChecksResults;
+  /// The functions that are defined in the user's own files.
+  llvm::BitVector IsOwnCode;
 
 private:
   std::map<uint32_t, Schedule> Schedules;

@@ -76,8 +76,13 @@ static void findQueryConflicts(const TermPool &Terms, const InputValues &Chosen,
       continue;
     SmallVector<Extent, 4> Origins = originsOf(Terms, Input);
     SmallVector<Extent, 4> Views = Origins;
-    for (const Extent &Origin : Origins)
+    for (const Extent &Origin : Origins) {
       append_range(Views, Terms.subjectsOf(Origin.Base));
+      // `x.size(0)` is a view of x.
+      if (Terms.isInput(Origin.Base) && How == Reading::None)
+        for (TermId Object : Terms.derivationOf(Origin.Base).Arguments)
+          Views.push_back(Terms.pointer(Object).Bounds);
+    }
     auto Contradicts = [&](TermId Query) {
       if ((How != Reading::None && How == Terms.leaf(Query).Read) ||
           any_of(Origins, [&](const Extent &Of) { return Of.Base == Query; }))
@@ -161,8 +166,13 @@ SmallVector<Conflict> occupancy::findConflicts(const TermPool &Terms,
 /// One argument cannot start with 'x' and also be the number 7.
 static bool couldBeTyped(const TermPool &Terms, const InputValues &Chosen) {
   DenseMap<TermId, std::pair<Leaf::Reading, Wide>> ByText;
+  DenseMap<TermId, Wide> Spellings;
   for (auto [Input, Value] : Chosen) {
     const Leaf &Of = Terms.leaf(Input);
+    // strcmp() and strcasecmp() must be looking at the same text.
+    if (Of.Read == Reading::Spelling &&
+        Spellings.try_emplace(Of.Text, Value).first->second != Value)
+      return false;
     // A spelling with the first guess is none that the program looks for.
     if (Of.Read == Leaf::Reading::None || Of.Read == Leaf::Reading::Option ||
         (Of.Read == Leaf::Reading::Spelling && Value <= INT32_MAX))

@@ -107,14 +107,6 @@ States Interpreter::enter(const Instruction &I, uint32_t Callee, States &Paths,
   return std::move(Result.Thrown);
 }
 
-bool Interpreter::isOwnCode(const Function &F) const {
-  for (const Block &B : F.Blocks)
-    for (const Instruction &I : B.Instructions)
-      if (I.Place != NoIndex)
-        return !P.Places[I.Place].IsThirdParty;
-  return false;
-}
-
 bool Interpreter::isInLaterLibraryCall(TermId Id) const {
   const Frame *Outermost = nullptr;
   for (const Frame &Running : reverse(Stack)) {
@@ -277,9 +269,14 @@ States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
       NoteUnseenLaunch();
     return Thrown;
   }
+  uint32_t FirstVariable = Out.Formulas.nextVariable();
   if (std::optional<States> Thrown =
-          CanFollow ? enterHelper(I, Callee, Paths, IsCaught) : std::nullopt)
+          CanFollow ? enterHelper(I, Callee, Paths, IsCaught) : std::nullopt) {
+    // More paths would mean that the check tells its caller something.
+    if (Indexed.ChecksResults[Callee] && Paths.size() <= Made.size())
+      passResultCheck(I, FirstVariable, Paths);
     return std::move(*Thrown);
+  }
   if (!IsHelper && !Work.isSpent()) {
     Skipped.insert(Callee);
     NoteUnseenLaunch();

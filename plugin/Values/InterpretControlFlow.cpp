@@ -38,6 +38,7 @@ void Interpreter::raise(Flow &Paths, const Block &From, State S) {
 }
 
 void Interpreter::absorb(Flow &Into, Flow From) {
+  Into.Stuck = Out.Formulas.either(Into.Stuck, From.Stuck);
   for (auto &[Step, Set] : From.Pending)
     for (State &S : Set)
       add(Into.Pending[Step], std::move(S));
@@ -106,6 +107,8 @@ void Interpreter::branch(Flow &Paths, const Block &B, State S,
     const Schedule &Order = Stack.back().Order;
     if (Outcome.isExact() && onlyStops(OnError) &&
         !Order.Steps[Order.StepOf[OnError]].MaySucceed) {
+      if (!Order.Steps[Order.StepOf[OnError]].OnlyAborts)
+        handOnStatuses(Test);
       if (S.Known.narrow(Terms, Test, Outcome))
         send(Paths, B.Successors[Outcome.is(0)], std::move(S));
       return;

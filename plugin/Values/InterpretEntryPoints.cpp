@@ -55,7 +55,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
     applySample(Start, Argument);
     Start.set(State::FirstFrameKey + Position, {Argument, Param.Place});
   }
-  Out.Exits[ContextIndex] = Never;
+  Out.Exits[ContextIndex] = Out.Hangs[ContextIndex] = Never;
   size_t Checkpoint = World.checkpoint();
   Flow Result = runFunction(Root, ContextIndex, {Start}, false);
   Formula Finishes = Never;
@@ -66,9 +66,14 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
     if (Returned && Terms[Returned->Id].Type == BoolType)
       forEachLeaf(Terms, Returned->Id,
                   [&](TermId Id) { Out.ReturnedStatuses.insert(Id); });
-    for (const Cell &C : S.Bytes.cells())
-      if (hasLaterReaders() && Terms[C.Held.Id].Type == BoolType)
+    if (Returned && !IsMain)
+      handOnStatuses(Returned->Id);
+    for (const Cell &C :
+         hasLaterReaders() ? S.Bytes.cells() : ArrayRef<Cell>()) {
+      handOnStatuses(C.Held.Id);
+      if (Terms[C.Held.Id].Type == BoolType)
         keepStatuses(C.Held.Id);
+    }
     std::optional<State> Succeeding =
         IsMain && Returned ? split(S, Returned->Id).second : S;
     if (Succeeding && !S.History.IsHypothetical)

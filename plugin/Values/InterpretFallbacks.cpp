@@ -197,6 +197,29 @@ bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
   });
 }
 
+/// `printf("%f", host[0])` may be the program's result. A line number, an error
+/// code, an input and anything on stderr are not.
+bool Interpreter::printsData(const Instruction &I, State &S) {
+  bool HasData = false;
+  for (Register R : I.arguments()) {
+    TermId Id = read(S, R).Id;
+    while (Terms[Id].Op == Opcode::Cast)
+      Id = Terms[Id].A;
+    const Term &T = Terms[Id];
+    if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
+        (Terms.is(Id, Leaf::Kind::Lost) && Terms.leaf(Id).Name == "stderr"))
+      return false;
+    // The call that gave a time or a rank counts for itself, or not at all.
+    bool IsFromCall = Terms.is(Id, Leaf::Kind::Lost) &&
+                      is_contained({Loss::Kind::UndefinedFunction,
+                                    Loss::Kind::LibraryFunction},
+                                   Terms.leaf(Id).Why);
+    HasData |= T.Sources & (FromLoss | FromStorage) && !T.Type.IsPointer &&
+               !Terms.isConstant(Id) && !Terms.isInput(Id) && !IsFromCall;
+  }
+  return HasData;
+}
+
 /// `log_softmax(x, n)` and `free_energy(e, 4096)` only sound harmless.
 bool Interpreter::passesArrayToFill(const Instruction &I, State &S) {
   bool HasArray = false, HasCount = false;
@@ -223,6 +246,9 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
       P.Functions[Callee].CallEffects == Function::Effects::Arbitrary &&
       !Indexed.SoundsFatal[Callee] && passesArrayToFill(I, S))
     Is = Kind::Undefined;
+  if (!Is && !Out.TestedStatuses.empty() &&
+      writesOutput(P.Functions[Callee].Name) && printsData(I, S))
+    return noteWork(Kind::Possible, &I, S.Conditions);
   if (Is && (Is == Kind::StandIn || !isMessage(I, Callee, S)))
     noteWork(*Is, &I, S.Conditions);
 }
@@ -264,6 +290,12 @@ void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {
 void Interpreter::keepStatuses(TermId Id) {
   if (Terms[Id].Sources & FromStatus)
     forEachLeaf(Terms, Id, [&](TermId Part) { Out.KeptStatuses.insert(Part); });
+}
+
+void Interpreter::handOnStatuses(TermId Id) {
+  if (Terms[Id].Sources & FromStatus)
+    forEachLeaf(Terms, Id,
+                [&](TermId Part) { Out.HandedOnStatuses.insert(Part); });
 }
 
 /// A status in an error_code or a map can be tested without it showing.

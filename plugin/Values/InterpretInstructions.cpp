@@ -187,7 +187,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Offset: {
     TermId Address = Terms.offset(Operand(0), I.Number, I.Bytes);
     if (I.Sources & FromPrivate)
-      Terms.markPrivateBytes(Address, I.Bytes);
+      Terms.markPrivateBytes(Address, I.Bytes ? I.Bytes : I.Length);
     return Define(Address);
   }
   case Opcode::Element:

@@ -117,6 +117,8 @@ void Interpreter::iterateToFixedPoint(Flow &Exits, uint32_t Head, State Start) {
     if (Leaving != Trip.Pending.end())
       for (State &S : Leaving->second)
         S.Conditions = Out.Formulas.either(S.Conditions, Looping);
+    else if (Out.Formulas.implies(Start.Conditions, Looping))
+      Trip.Stuck = Looping;
     return absorb(Exits, std::move(Trip));
   }
   Work.spendAll();
@@ -141,13 +143,7 @@ bool Interpreter::runExactTrip(Flow &Exits, uint32_t Head, States &Paths) {
   return !MayEnd || Work.steps() - Start <= Budget::StepsPerCheapTrip;
 }
 
-void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
-  // A goto may have entered in the middle.
-  runSteps(Paths, Head + 1, Stack.back().Order.Steps[Head].LoopEnd);
-  auto Entering = Paths.Pending.extract(Head);
-  if (!Entering)
-    return;
-  noteLoop(Head, Entering.mapped());
+void Interpreter::runTrips(Flow &Exits, uint32_t Head, States Entering) {
   // Exact first trips would multiply the cost at each level of nesting.
   bool WidensAtOnce = Work.isHurried() && IsInLoop;
   SaveAndRestore Inside(IsInLoop, true);
@@ -155,36 +151,53 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   SaveAndRestore Outermost(
       OnHost,
       OnHost || Stack.back().Order.Steps[Head].LoopMayLaunch ? OnHost : &Own);
-  if (Work.isHurried() && unrollIfShort(Paths, Head, Entering.mapped()))
+  if (Work.isHurried() && unrollIfShort(Exits, Head, Entering))
     return;
   if (WidensAtOnce)
-    return absorb(Paths, widen(Head, std::move(Entering.mapped())));
+    return absorb(Exits, widen(Head, std::move(Entering)));
   // Each path loops alone, so that widening keeps what the loop leaves alone.
   // Only costly trips are shared.
   States Costly;
-  for (State &Entry : Entering.mapped()) {
+  for (State &Entry : Entering) {
     States Rest = {std::move(Entry)};
-    if (!runExactTrip(Paths, Head, Rest) || !runExactTrip(Paths, Head, Rest)) {
+    if (!runExactTrip(Exits, Head, Rest) || !runExactTrip(Exits, Head, Rest)) {
       for (State &S : Rest)
         Joins.add(Costly, std::move(S), Merger::OnePerKernel);
       continue;
     }
-    Unrolling Result = unroll(Paths, Head, Rest, UsualTrips);
+    Unrolling Result = unroll(Exits, Head, Rest, UsualTrips);
     if (Result == Unrolling::Done)
       continue;
     if (Sampled && Result == Unrolling::TooLong &&
         Stack.back().Order.Steps[Head].LoopMayLaunch)
-      Rest = runFirstTrips(Paths, Head, std::move(Rest));
+      Rest = runFirstTrips(Exits, Head, std::move(Rest));
     size_t Checkpoint = World.checkpoint();
     Flow Widened = widen(Head, Rest);
     if (Result == Unrolling::TooLong && World.lostSizeToLoop(Checkpoint)) {
       rollBack(Checkpoint);
-      if (unroll(Paths, Head, Rest, TripsForSizes) == Unrolling::Done)
+      if (unroll(Exits, Head, Rest, TripsForSizes) == Unrolling::Done)
         continue;
       Widened = widen(Head, Rest);
     }
-    absorb(Paths, std::move(Widened));
+    absorb(Exits, std::move(Widened));
   }
   for (State &S : Costly)
-    absorb(Paths, widen(Head, {std::move(S)}));
+    absorb(Exits, widen(Head, {std::move(S)}));
+}
+
+void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
+  const Schedule::Step &Loop = Stack.back().Order.Steps[Head];
+  // A goto may have entered in the middle.
+  runSteps(Paths, Head + 1, Loop.LoopEnd);
+  auto Entering = Paths.Pending.extract(Head);
+  if (!Entering)
+    return;
+  noteLoop(Head, Entering.mapped());
+  runTrips(Paths, Head, std::move(Entering.mapped()));
+  // A loop that no run leaves is meant to be endless, as a server's is.
+  Formula Stuck = std::exchange(Paths.Stuck, Never);
+  if (Stuck != Never && !IsMuted && Paths.Pending.contains(Loop.LoopExit)) {
+    Formula &Hangs = Out.Hangs[Stack.front().ContextIndex];
+    Hangs = Out.Formulas.either(Hangs, Stuck);
+  }
 }

@@ -68,8 +68,12 @@ TermId Interpreter::input(const Instruction &I, State &S) {
 
 TermId Interpreter::compareText(const Instruction &I, State &S, States &Forks) {
   TermId A = operand(S, I, 0).Id, B = operand(S, I, 1).Id;
+  bool IgnoresCase = I.Number;
+  auto TextAt = [&](TermId Id) {
+    return IgnoresCase ? literalAt(Id)->lower() : literalAt(Id)->str();
+  };
   if (literalAt(A) && literalAt(B))
-    return Terms.constant(literalAt(A)->compare(*literalAt(B)), I.Type);
+    return Terms.constant(StringRef(TextAt(A)).compare(TextAt(B)), I.Type);
   if (literalAt(A))
     std::swap(A, B);
   if (!literalAt(B) || !Terms.isInput(Terms.pointer(A).Bounds.Base) ||
@@ -80,9 +84,10 @@ TermId Interpreter::compareText(const Instruction &I, State &S, States &Forks) {
   }
 
   // An input string is one number, so that it cannot equal two literals.
-  TermId Spelling = Terms.inputFrom("text", A, SizeType, FromConstants);
+  TermId Spelling = Terms.inputFrom(IgnoresCase ? "lower case" : "text", A,
+                                    SizeType, FromConstants);
   Terms.markReading(Spelling, A, Leaf::Reading::Spelling);
-  TermId Wanted = Terms.constant(xxh3_64bits(*literalAt(B)), SizeType);
+  TermId Wanted = Terms.constant(xxh3_64bits(TextAt(B)), SizeType);
   auto [Same, Different] =
       split(S, Terms.binary(Opcode::Equal, BoolType, Spelling, Wanted));
   if (!Different)

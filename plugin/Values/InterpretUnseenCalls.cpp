@@ -165,6 +165,9 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
     bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);
     if (Callee.CallEffects == Effects::Library)
       keepStatusesIn(I, S);
+    if (IsArbitrary)
+      for (Register R : I.arguments())
+        handOnStatuses(read(S, R).Id);
     TermId Told =
         IsArbitrary && Index != NoIndex ? NoIndex : errorShownBy(I, S);
     applyEffects(I, Callee, Cause, S);
@@ -179,13 +182,18 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
         return Terms.device(Type, Callee.Name);
       return MayValidate || IsSkipped || Callee.ResultSources & FromLoss
                  ? Terms.lost(Type, Cause, FromStorage)
-                 : Terms.status(Type);
+                 : Terms.status(Type,
+                                Index != NoIndex && Indexed.IsProbe[Index]);
     };
     if (MayEnd)
       S = *split(std::move(S), Terms.lost(BoolType, Cause), Ends).second;
     if (IsCaught && Callee.MayThrow) {
-      auto [Throwing, Returning] =
-          split(std::move(S), Status(BoolType), Throws);
+      TermId Fails = Status(BoolType);
+      // `check(status)` in another file throws because of the status.
+      if (TermId Given = IsArbitrary ? errorShownBy(I, S) : NoIndex;
+          Given != NoIndex)
+        Out.LaterStatuses[Given].push_back(Fails);
+      auto [Throwing, Returning] = split(std::move(S), Fails, Throws);
       Thrown.push_back(std::move(*Throwing));
       S = std::move(*Returning);
     }

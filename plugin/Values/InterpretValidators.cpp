@@ -127,6 +127,21 @@ bool Interpreter::showNumbers(const Instruction &I, State &S) {
   return ShowsSize;
 }
 
+void Interpreter::passResultCheck(const Instruction &I, uint32_t FirstVariable,
+                                  States &Paths) {
+  auto IsFollowed = [&](uint32_t Variable) {
+    return none_of(make_second_range(Out.Formulas.condition(Variable).Tests),
+                   [&](TermId Test) { return Terms[Test].Sources & FromLoss; });
+  };
+  DenseMap<Formula, Formula> Done;
+  for (State &S : Paths) {
+    S.Conditions =
+        Out.Formulas.project(S.Conditions, IsFollowed, Done, FirstVariable);
+    // It may test a size as well.
+    showNumbers(I, S);
+  }
+}
+
 bool Interpreter::mayBeFatal(const Instruction &I, uint32_t Index,
                              const Function &Callee, State &S) {
   if (I.Result != NoIndex || Callee.CallEffects > Effects::Library)
@@ -148,6 +163,7 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
                                              rejectsArguments(Callee.Name));
   if (!IsSkipped &&
       ((Rejects && !IsArbitrary) ||
+       (Index != NoIndex && Indexed.SoundsLikeValidation[Index] && !OnlyAsks) ||
        StringRef(Callee.Name).starts_with("cudaGetDeviceProperties")))
     passCheckOf(S, map_to_vector(I.arguments(),
                                  [&](Register R) { return read(S, R).Id; }));
@@ -165,8 +181,11 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
     return Terms[read(S, R).Id].Type == BoolType || Known == 0 || Known == 1;
   };
   if (Compared != NoIndex && (IsInArm || any_of(I.arguments(), MayBeOutcome))) {
-    S.History.Shown = Out.Shown.add(
-        S.History.Shown, {exactly(S, Compared), I.Place, /*IsTested=*/true});
+    // A hidden constant stands for all that were compared after it, too.
+    std::optional<Wide> Number =
+        Terms.isConstant(Compared) ? exactly(S, Compared) : std::nullopt;
+    S.History.Shown =
+        Out.Shown.add(S.History.Shown, {Number, I.Place, /*IsTested=*/true});
     S.Compared = NoIndex;
   }
   // Nor does it in `if (tile > 32) stop("too wide");`.

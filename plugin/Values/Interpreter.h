@@ -86,6 +86,8 @@ private:
     /// By step.
     std::map<uint32_t, States> Pending;
     States Returned, Thrown;
+    /// The runs that cannot leave the loop.
+    Formula Stuck = Never;
   };
   struct Frame {
     const Function &F;
@@ -157,6 +159,7 @@ private:
 
   // InterpretLoops.cpp
   void runLoop(Flow &Paths, uint32_t Head);
+  void runTrips(Flow &Exits, uint32_t Head, States Entering);
   States runTrip(Flow &Exits, uint32_t Head, States Arriving);
   enum class Unrolling { Done, TooLong, Undecided };
   Unrolling unroll(Flow &Exits, uint32_t Head, States Arriving,
@@ -212,8 +215,10 @@ private:
                                     States &Paths, bool IsCaught);
   /// The paths on which a library meets an earlier launch's error, and throws.
   States throwForPendingError(const Instruction &I, const States &Paths);
-  /// Whether \p F is in the user's own files.
-  bool isOwnCode(const Function &F) const;
+  /// \p F is one of the program's functions.
+  bool isOwnCode(const Function &F) const {
+    return Indexed.IsOwnCode[&F - P.Functions.data()];
+  }
   uint32_t contextOf(const Instruction &I, uint32_t Callee);
   uint64_t signatureOf(const Instruction &I, uint32_t Callee, States &Paths);
   /// Runs a function whose arguments are in place, and removes its locals.
@@ -247,6 +252,7 @@ private:
   void noteIfWork(const Instruction &I, uint32_t Callee, State &S);
   bool storesResult(const Instruction &I, State &S);
   bool isMessage(const Instruction &I, uint32_t Callee, State &S);
+  bool printsData(const Instruction &I, State &S);
   bool passesArrayToFill(const Instruction &I, State &S);
   bool hasLaterReaders() const;
   /// Notes if the call \p I may end the program with success.
@@ -254,6 +260,7 @@ private:
   void noteExitHandler(const Instruction &I, llvm::StringRef Callee, State &S);
   /// Notes the statuses that \p Id is made from as kept for later.
   void keepStatuses(TermId Id);
+  void handOnStatuses(TermId Id);
   void keepStatusesIn(const Instruction &I, State &S);
   /// The status that the call \p I is given, as a code or as text, or NoIndex.
   TermId errorShownBy(const Instruction &I, State &S);
@@ -273,6 +280,10 @@ private:
   /// Notes the constants that \p I passes. Returns whether it passes a number
   /// that could be a size.
   bool showNumbers(const Instruction &I, State &S);
+  /// Takes the call \p I, which made the conditions from \p FirstVariable on,
+  /// to have found the right results.
+  void passResultCheck(const Instruction &I, uint32_t FirstVariable,
+                       States &Paths);
   bool mayBeFatal(const Instruction &I, uint32_t Index, const Function &Callee,
                   State &S);
   /// Notes what the call \p I might reject. Returns whether that is a size.

@@ -76,6 +76,7 @@ private:
   std::optional<Cell> join(const Extent &Piece, const Cell *X, const Cell *Y);
   std::optional<Cell> joinOneSided(const Extent &Piece, const Cell *X,
                                    const Cell *Y);
+  void joinPointees(Memory &Bytes);
 
   Merger &M;
   TermPool &Terms;
@@ -226,9 +227,12 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
   for (bool AsSize : {false, true}) {
     Range &R = Bounds[AsSize];
     // A size that shrinks may well stay positive.
+    // And as a size, even an unsigned number goes below zero.
     if (R.Min < Ours[AsSize].Min)
-      R = {R.Min >= 1 ? 1 : std::min(R.Min, All.Min), R.Max, false,
-           R.MaxIsFirm};
+      R = {R.Min >= 1         ? 1
+           : R.Min >= All.Min ? All.Min
+                              : std::min(R.Min, -All.Max),
+           R.Max, false, R.MaxIsFirm};
     if (R.Max > Ours[AsSize].Max)
       R = {R.Min, All.Max, R.MinIsFirm, false};
     if (Type.IsFloat)
@@ -329,6 +333,27 @@ std::optional<Cell> Merger::Join::join(const Extent &Piece, const Cell *X,
       Piece, {Terms.lost(AddressType, {Loss::Kind::Overwritten})}, true};
 }
 
+/// Each path has a lost pointer of its own, yet `v[0] = 2;` holds on both.
+void Merger::Join::joinPointees(Memory &Bytes) {
+  auto IsUnknownPointer = [&](TermId Id) {
+    return Terms[Id].Type.IsPointer && Terms[Id].Op == Opcode::Unknown &&
+           !Terms.isInput(Id);
+  };
+  for (auto [Both, Pointer] : to_vector(Merged)) {
+    if (!IsUnknownPointer(Pointer) || !IsUnknownPointer(Both.first) ||
+        !IsUnknownPointer(Both.second))
+      continue;
+    for (const Cell &X : Into.Bytes.overlapping({Both.first})) {
+      Extent Where{Both.second, X.Where.Begin, X.Where.End};
+      ArrayRef<Cell> Y = Other.Bytes.overlapping(Where);
+      if (X.IsFill || Y.empty() || Y[0].IsFill || Y[0].Where != Where)
+        continue;
+      Where.Base = Pointer;
+      Bytes.write(Terms, {Where, join(X.Held, Y[0].Held)});
+    }
+  }
+}
+
 bool Merger::Join::run() {
   std::vector<std::pair<uint32_t, Value>> Joined;
   for (const auto &[Key, V] : Other.Registers) {
@@ -346,6 +371,7 @@ bool Merger::Join::run() {
                    Bytes.append(*C);
                  return true;
                });
+  joinPointees(Bytes);
   Into.Bytes = std::move(Bytes);
 
   auto CountOldEscapes = [&] {

@@ -31,8 +31,9 @@ TermId TermPool::device(ScalarType Type, StringRef Name) {
                  {.Is = Leaf::Kind::Device, .Place = Here, .Name = Name});
 }
 
-TermId TermPool::status(ScalarType Type) {
-  return unknown(Type, FromStatus, {.Is = Leaf::Kind::Status, .Place = Here});
+TermId TermPool::status(ScalarType Type, bool IsProbe) {
+  return unknown(Type, FromStatus,
+                 {.Is = Leaf::Kind::Status, .Place = Here, .IsProbe = IsProbe});
 }
 
 TermId TermPool::choice(Formula IfA, TermId A, Formula IfB, TermId B) {

@@ -127,6 +127,32 @@ TermId TermPool::math(MathFunction Function, TermId A, TermId B) {
                .Immediate = int64_t(Function)});
 }
 
+/// How many of the low bits of the integer \p Id are zero, even if it wraps.
+static unsigned zeroLowBits(const TermPool &Terms, TermId Id) {
+  const Term &T = Terms[Id];
+  if (T.Type.IsFloat || T.Type.IsPointer)
+    return 0;
+  auto Of = [&](TermId Operand) { return zeroLowBits(Terms, Operand); };
+  switch (T.Op) {
+  case Opcode::Constant:
+    return llvm::countr_zero(uint64_t(T.Immediate));
+  case Opcode::Cast:
+    return Of(T.A);
+  case Opcode::Add:
+  case Opcode::Subtract:
+    return std::min(Of(T.A), Of(T.B));
+  case Opcode::And:
+    return std::max(Of(T.A), Of(T.B));
+  case Opcode::Multiply:
+    return Of(T.A) + Of(T.B);
+  case Opcode::ShiftLeft:
+    return Of(T.A) +
+           (Terms.isConstant(T.B) ? Terms.number(T.B) & (T.Type.Bits - 1) : 0);
+  default:
+    return 0;
+  }
+}
+
 TermId TermPool::binary(Opcode Op, ScalarType Type, TermId A, TermId B) {
   bool HasAddress = isKnownAddress(A) || isKnownAddress(B);
   if (HasAddress || (Terms[A].Type.IsPointer && Terms[B].Type.IsPointer)) {
@@ -175,6 +201,14 @@ TermId TermPool::binary(Opcode Op, ScalarType Type, TermId A, TermId B) {
   if (Term Inner = Terms[A];
       IsNegation(Op, A, B) && IsNegation(Inner.Op, Inner.A, Inner.B))
     return Inner.A;
+  // A size that was rounded up to 32 leaves no remainder.
+  if ((Op == Opcode::Remainder || Op == Opcode::And) && !Type.IsFloat &&
+      !isConstant(A) && isConstant(B) && number(B) > 0) {
+    uint64_t Divisor = number(B) + (Op == Opcode::And);
+    if (llvm::has_single_bit(Divisor) &&
+        zeroLowBits(*this, A) >= unsigned(llvm::countr_zero(Divisor)))
+      return constant(0, Type, Terms[A].Sources | Terms[B].Sources);
+  }
   // x + 0 and x * 1 are x, and so share what is known of it.
   if (!Type.IsFloat && Terms[A].Type == Type && !isConstant(A) &&
       isConstant(B)) {

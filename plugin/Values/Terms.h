@@ -101,6 +101,8 @@ struct Leaf {
   bool IsPositive = false;
   /// For an input: it is a private member of its object, or lies behind one.
   bool IsPrivate = false;
+  /// For a status: an error in it is an ordinary answer.
+  bool IsProbe = false;
 };
 
 /// The bytes [Begin, End) of an object, or of what an unknown pointer leads to.
@@ -150,7 +152,7 @@ public:
   TermId input(ScalarType Type, llvm::StringRef Name,
                uint8_t Sources = FromInput);
   TermId device(ScalarType Type, llvm::StringRef Name = "");
-  TermId status(ScalarType Type);
+  TermId status(ScalarType Type, bool IsProbe = false);
   TermId choice(Formula IfA, TermId A, Formula IfB, TermId B);
   /// Another unknown of the kind and the cause of \p Id.
   TermId like(TermId Id, ScalarType Type, uint8_t Sources = FromConstants);

@@ -59,6 +59,9 @@ struct Walk {
   /// By an entry point's context: when it may end the program with success, as
   /// exit(0) does.
   llvm::DenseMap<uint32_t, Formula> Exits;
+  /// By an entry point's context: when it stays for ever in a loop that other
+  /// runs leave.
+  llvm::DenseMap<uint32_t, Formula> Hangs;
   /// By an entry point's context.
   llvm::DenseMap<uint32_t, std::vector<HostWork>> HostWorks;
   /// Each status that the program compares with an error, and that error.
@@ -75,6 +78,9 @@ struct Walk {
   llvm::DenseSet<TermId> KeptStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;
+  /// The statuses that a caller or unseen code may learn of in any way: as a
+  /// result, in memory, or by an exception.
+  llvm::DenseSet<TermId> HandedOnStatuses;
   ShownNumbers Shown;
   /// The sites that paths not followed may reach, with the reason.
   llvm::DenseMap<uint32_t, llvm::StringRef> LostSites;

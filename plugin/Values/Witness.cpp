@@ -19,7 +19,7 @@ constexpr unsigned DemandCost = 3;
 /// A guess would rather change inputs than rely on an undecided condition.
 constexpr unsigned UndecidedCost = 4;
 constexpr unsigned MaxCostDepth = 10'000;
-constexpr Range UsualPrivateNumbers{1, 1024};
+constexpr Range UsualPrivateNumbers{1, INT32_MAX};
 
 namespace {
 /// Changes one or two inputs at a time, while that brings the goal nearer.
@@ -58,6 +58,7 @@ private:
   void shrink();
   void dropAvoidedChecks();
   bool withdrawConflicts();
+  void doubtChoosingMembers();
   void explainFailure();
   bool isGuess() const { return !Query.GoalsOfGuess.empty(); }
   uint64_t steps() const { return Run.steps() + NodesVisited; }
@@ -71,6 +72,7 @@ private:
   DenseSet<TermId> SizeInputs;
   /// The statuses that say something of inputs by being zero.
   SmallSetVector<TermId, 4> Passed;
+  SmallSetVector<TermId, 4> AssumedMembers;
   std::unordered_map<uint32_t, Mentions> ByVariable;
   DenseMap<Formula, unsigned> Costs;
   uint64_t NodesVisited = 0;
@@ -92,6 +94,8 @@ Search::Search(const TermPool &Terms, const FormulaPool &Formulas,
     }
     if (this->Terms[Id].Type.IsPointer && this->Terms.leaf(Id).IsPositive)
       return Range{1, Declared.Max};
+    if (this->Terms.leaf(Id).IsPrivate && !this->Query.ChoosesPrivateMembers)
+      AssumedMembers.insert(Id);
     if (isUsualPrivateNumber(Id))
       return UsualPrivateNumbers;
     if (!canChoose(Id))
@@ -109,8 +113,8 @@ bool Search::canChoose(TermId Id) const {
           Terms[Id].Type.IsPointer);
 }
 
-/// Its class decides what a private number is, so only that it is an ordinary
-/// size is assumed.
+/// Its class decides what a private number is, so only that it is positive is
+/// assumed.
 bool Search::isUsualPrivateNumber(TermId Id) const {
   return Query.ChoosesInputs && Terms.isFreeInput(Id) && !canChoose(Id) &&
          !Terms[Id].Type.IsFloat &&
@@ -279,7 +283,9 @@ SmallVector<Wide> Search::candidates(TermId Input,
       AddAround(Other, Result.Inputs.lookup(Other));
   for (const auto &[Term, Wanted] : Query.Demands)
     AddAround(Term, Wanted.Min);
-  Add(0);
+  // The `default` of a switch over powers of two needs an odd number.
+  for (Wide Small : {0, 3, 7})
+    Add(Small);
   for (unsigned Bit = 0; Bit != 31; ++Bit)
     Add(Type.IsFloat ? encodeFloat(1 << Bit, Type) : Wide(1) << Bit);
   return All;
@@ -389,6 +395,23 @@ bool Search::withdrawConflicts() {
   return CanWithdraw;
 }
 
+/// `if (!size_) return;` only skips an empty object. But in
+/// `if (scratch_) wide(); else narrow();` the class chooses, and may never set
+/// it.
+void Search::doubtChoosingMembers() {
+  if (AssumedMembers.empty() || !Query.Alternatives)
+    return;
+  Formula Instead = Query.Alternatives();
+  if (Run.holds(Instead) != Truth::False)
+    return;
+  for (TermId Member : to_vector(AssumedMembers)) {
+    Range Usual = Run.range(Member);
+    Run.assume(Member, Range::of(Terms[Member].Type));
+    if (Run.holds(Instead) == Truth::False)
+      Run.assume(Member, Usual);
+  }
+}
+
 void Search::explainFailure() {
   // The newest undecided condition that can turn a run away from the goal.
   for (Formula F = Goal; F > Always;) {
@@ -432,6 +455,7 @@ WitnessResult Search::run() {
     Result.Steps = steps();
     return std::move(Result);
   }
+  doubtChoosingMembers();
   for (TermId Demanded : make_first_range(Query.Demands))
     Result.Values.push_back(Run.range(Demanded).Min);
   Result.IsFound =

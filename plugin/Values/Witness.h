@@ -23,6 +23,9 @@ struct WitnessQuery {
   Formula Goal = Always;
   /// Need not be certain, but must stay possible.
   Formula Possible = Always;
+  /// Gives the runs that do the work another way. What is assumed of a private
+  /// member must not be all that keeps them out.
+  llvm::function_ref<Formula()> Alternatives = {};
   /// Whether a status is taken to be zero. Any other may be anything.
   llvm::function_ref<bool(TermId)> Passes;
   /// What one path to the goal has learned, as a first guess.

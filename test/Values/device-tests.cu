@@ -115,3 +115,12 @@ void afterRefusedCarveout() {
   if (cudaFuncSetAttribute(small, cudaFuncAttributePreferredSharedMemoryCarveout, 200) == cudaSuccess)
     small<<<1, 512>>>(); // want: unreachable
 }
+
+void ifPeerAccess() { if (cudaDeviceEnablePeerAccess(0, 0) == cudaSuccess) small<<<1, 512>>>(); } // want: may-fail
+void needsPeerAccess() { CHECK(cudaDeviceEnablePeerAccess(1, 0)); small<<<1, 512>>>(); } // want: fails
+
+// A runtime does not start with a driver of an older major version.
+static int driverVersion() { int version = 0; cudaDriverGetVersion(&version); return version; }
+void unlessOldDriver() { if (driverVersion() >= 11000) small<<<1, 512>>>(); } // want: fails
+void ifOldDriver() { if (driverVersion() < 11000) small<<<1, 512>>>(); } // want: unreachable
+void ifNewDriver() { if (driverVersion() > CUDART_VERSION) small<<<1, 512>>>(); } // want: may-fail

@@ -49,3 +49,9 @@ void constantZero() { int n = 100; small<<<n / 128, 128>>>(); } // want: fails g
 
 constexpr int pick() { return __builtin_is_constant_evaluated() ? 128 : 512; }
 void constantInitializer() { static int threads = pick(); small<<<1, threads>>>(); } // want: fits
+
+// Rounding up to a power of two leaves no tail, however large the count is.
+void tailOfRounded(int n) { if ((n + 31) / 32 * 32 % 16) small<<<1, 512>>>(); } // want: unreachable
+void tailOfShifted(unsigned n) { if (int(n << 2) + 8 & 3) small<<<1, 512>>>(); } // want: unreachable
+void tailOfLess(int n) { if ((n + 7) / 8 * 8 % 16) small<<<1, 512>>>(); } // want: fails
+void tailOfOdd(unsigned n) { if (n * 3 % 3) small<<<1, 512>>>(); } // want: not-fits

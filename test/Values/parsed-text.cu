@@ -72,3 +72,13 @@ void fromCopiedList(int argc, char **argv) {
   if (argc > 0 && words.size() != size_t(argc - 1)) small<<<1, 512>>>(); // want: no-error
   if (argc > 1 && words[0] != argv[1]) small<<<1, 512>>>(); // want: no-error
 }
+
+void inAnyCase(const char *type) {
+  if (!strcasecmp(type, "float")) small<<<1, 256>>>();
+  else if (!strcasecmp(type, "Double")) small<<<1, 512>>>(); // want: fails
+}
+void inAnotherCase() { if (strcasecmp("FLOAT", "float")) small<<<1, 512>>>(); } // want: unreachable
+void inBothWays(const char *type) {
+  if (!strcasecmp(type, "float")) return;
+  if (!strcmp(type, "FLOAT")) small<<<1, 512>>>(); // want: no-error
+}

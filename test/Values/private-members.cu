@@ -52,3 +52,27 @@ struct Format { int blockSize; char name[60]; };
 static const Format formats[48] = {{1}, {2048}};
 void fromLargeTable() { small<<<1, formats[1].blockSize>>>(); } // want: fails
 void testsLargeTable() { if (formats[47].blockSize) small<<<1, 512>>>(); } // want: unreachable
+
+// A member that chooses between launches may never be set, or always be large.
+class Arena {
+  float *wide = nullptr;
+  size_t bytes;
+
+public:
+  explicit Arena(unsigned short pages) : bytes((pages + 1ul) * 4096) {}
+  void byPointer(), bySize(), ifSmall(), afterGuard(int mode);
+};
+void Arena::byPointer() {
+  if (wide) small<<<1, 512>>>(); // want: may-fail
+  else small<<<2, 256>>>();
+}
+void Arena::bySize() {
+  if (bytes) small<<<1, 512>>>(); // want: may-fail
+  else small<<<2, 256>>>();
+}
+void Arena::ifSmall() { if (bytes < 4096) small<<<1, 512>>>(); } // want: may-fail
+void Arena::afterGuard(int mode) {
+  if (!bytes) return;
+  if (mode == 2) small<<<1, 512>>>(); // want: fails
+  else small<<<2, 256>>>();
+}

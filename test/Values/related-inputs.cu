@@ -67,3 +67,21 @@ void anyRange(float *first, float *last) { if (first < last) small<<<1, 512>>>()
 // A function from another file may give only a few values, whatever it is passed.
 int modeFromName(const char *name);
 void byLookup(const char *name) { if (modeFromName(name) > 1) small<<<1, 512>>>(); } // want: may-fail
+
+struct Grid { int size(int axis) const; };
+void requireSameShape(const Grid &, const Grid &), prefetch(const Grid &, const Grid &);
+void afterShapeCheck(const Grid &a, const Grid &b) {
+  requireSameShape(a, b);
+  if (a.size(1) <= 256 && b.size(1) > 256) small<<<1, 512>>>(); // want: may-fail
+}
+void afterOtherCall(const Grid &a, const Grid &b) {
+  prefetch(a, b);
+  if (a.size(1) <= 256 && b.size(1) > 256) small<<<1, 512>>>(); // want: fails
+}
+void inDefaultCase(int width) {
+  if (width < 1 || width > 8) return;
+  switch (width) {
+  case 8: case 4: case 2: case 1: small<<<1, 256>>>(); break;
+  default: small<<<1, 512>>>(); // want: fails
+  }
+}

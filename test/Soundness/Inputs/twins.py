@@ -24,6 +24,15 @@ def is_implied(twin, originals):
     return all(implies(entry, twin.verdict) for entry in same)
 
 
+def has_weaker_sibling(twin, entries):
+    """Two calls within a C++ file are shown as one context, which is safe only if both are."""
+    return twin.verdict in IMPLIED_BY and any(
+        (other.places, other.kernel) == (twin.places, twin.kernel)
+        and other.verdict not in IMPLIED_BY[twin.verdict]
+        for other in entries
+    )
+
+
 def check_twins(original, twin, may_not_end, tally):
     """`may_not_end` says of a place whether its program had a run that was cut short."""
     for place, entries in twin.at.items():
@@ -34,7 +43,7 @@ def check_twins(original, twin, may_not_end, tally):
                 # The guard assumes that a loop ends, unless it can see that it does not.
                 tally.unchecked["twins of programs that may not end"] += 1
             elif entry.verdict in ("fails", *IMPLIED_BY):
-                holds = is_implied(entry, originals)
+                holds = is_implied(entry, originals) or has_weaker_sibling(entry, entries)
                 # Merging hides contexts, so the line as a whole is compared too.
                 allowed = IMPLIED_BY.get(entry.verdict)
                 if allowed and all(other.verdict in allowed for other in entries):
