@@ -150,29 +150,22 @@ bool Prover::callsOtherFiles(const Launch &L) {
 }
 
 /// A proof waits for the link if it has assumed something of other files: that
-/// they let its inputs through, or make nothing of the error code.
+/// they pass or allow its inputs, do nothing odd, or ignore the error code.
 Proof Prover::certain(const Launch &L, const WitnessResult &Witness) {
   if (!C.LinkFollows)
     return {Result::Certain};
+  if (startsAtMain(L) || Witness.NeedsTheseInputs)
+    return {.Is = Result::Certain,
+            .AwaitsLink = !startsAtMain(L) || callsOtherFiles(L)};
   bool IsNoticed = any_of(refusedPaths(L), [&](const Launch::Path &P) {
     return any_of(Statuses.withLaterOnes(P.Config->Status), [&](TermId Status) {
       return C.Paths.HandedOnStatuses.contains(Status) ||
              Statuses.goesOnAfter(Status);
     });
   });
-  auto MayBeRestricted = [&](TermId Input) {
-    const TermPool &Terms = C.Paths.Terms;
-    return startsAtMain(L) || (!Terms.derivationOf(Input).Operation.empty() &&
-                               Terms.leaf(Input).Read == Leaf::Reading::None);
-  };
-  if (((IsNoticed && startsAtMain(L)) ||
-       any_of(make_first_range(Witness.Inputs), MayBeRestricted)) &&
-      callsOtherFiles(L))
-    return {.Is = Result::Certain, .AwaitsLink = true};
-  bool AwaitsCallers = IsNoticed && !startsAtMain(L);
   return {.Is = Result::Certain,
-          .AwaitsLink = AwaitsCallers,
-          .AwaitsCallers = AwaitsCallers};
+          .AwaitsLink = IsNoticed,
+          .AwaitsCallers = IsNoticed};
 }
 
 Proof Prover::doubted(const Launch &L, const Twine &Why, uint32_t Place) const {

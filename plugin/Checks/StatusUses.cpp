@@ -184,6 +184,14 @@ static bool isUnfollowedState(const Leaf &Value) {
            !Value.Name.starts_with("cu")));
 }
 
+static bool isSearchOfText(const Leaf &Value) {
+  return Value.Is == Leaf::Kind::Lost &&
+         is_contained({"find", "rfind", "strstr", "contains", "starts_with",
+                       "ends_with", "regex_search", "regex_match",
+                       "a string built at run time"},
+                      Value.Name);
+}
+
 bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
   if (!goesOnAfter(Status))
     return false;
@@ -203,16 +211,21 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
     if (Work.Is == HostWork::Kind::StandIn)
       for_each(Work.Runs, Consider);
 
-  bool Recalls = false;
-  Paths.Formulas.forEachNode(Fallbacks, [&](FormulaPool::Node N) {
-    const Condition &Branch = Paths.Formulas.condition(N.Variable);
-    if (Branch.IsInLibrary)
-      return;
-    // Terms are numbered in the order in which the program computes them.
-    for (TermId Test : make_second_range(Branch.Tests))
-      forEachLeaf(Paths.Terms, Test, [&](TermId Id) {
-        Recalls |= Id > Status && isUnfollowedState(Paths.Terms.leaf(Id));
-      });
-  });
-  return Recalls;
+  auto Tests = [&](ArrayRef<Formula> Goals, bool (*Tells)(const Leaf &)) {
+    bool IsFound = false;
+    Paths.Formulas.forEachNode(Goals, [&](FormulaPool::Node N) {
+      const Condition &Branch = Paths.Formulas.condition(N.Variable);
+      if (Branch.IsInLibrary)
+        return;
+      // Terms are numbered in the order in which the program computes them.
+      for (TermId Test : make_second_range(Branch.Tests))
+        forEachLeaf(Paths.Terms, Test, [&](TermId Id) {
+          IsFound |= Id > Status && Tells(Paths.Terms.leaf(Id));
+        });
+    });
+    return IsFound;
+  };
+  // A test may pass only if it finds the error in a log.
+  return Tests(Fallbacks, isUnfollowedState) ||
+         Tests(Paths.Formulas.both(Refused, Succeeds), isSearchOfText);
 }

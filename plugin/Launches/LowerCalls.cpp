@@ -17,6 +17,20 @@ static bool pointsToConst(const Expr &Argument) {
          !(Record && Record->hasDefinition() && Record->hasMutableFields());
 }
 
+/// Whether \p Call is of a method whose class alone decides which objects
+/// exist.
+static bool asksClosedClass(const Expr &Call) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
+  const CXXRecordDecl *Class = Member ? Member->getRecordDecl() : nullptr;
+  return Class && Class->hasUserDeclaredConstructor() &&
+         llvm::none_of(Class->decls(), [](const Decl *D) {
+           const auto *Made =
+               dyn_cast_or_null<CXXConstructorDecl>(D->getAsFunction());
+           return Made && D->getAccess() != AS_private && !Made->isDeleted() &&
+                  !Made->isCopyOrMoveConstructor();
+         });
+}
+
 /// Calls \p Callee, or else the function that \p Target points to.
 Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
                                     Register Target, Register Object,
@@ -51,7 +65,7 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
                      !E.getType()->isVoidType() && isa<CallExpr>(E) &&
                      !E.getType()->isRecordType();
   // `x.size(0)` can be anything, but `modeFromName(text)` need not.
-  if (MayAskInput && Callee && Object == NoIndex)
+  if (MayAskInput && ((Callee && Object == NoIndex) || asksClosedClass(E)))
     Call.Sources = FromLoss;
   Register Result = emit(std::move(Call));
   if (MayAskInput)

@@ -33,6 +33,20 @@ Register FunctionLowering::temporaryHolding(Register Value, ScalarType Type) {
   return Address;
 }
 
+/// Whether code that is given a member of this type may go on to the object
+/// around it, as `container_of` does with a list's link or a C "base class".
+static bool mayLeadToOwner(QualType Type) {
+  const auto *Record = Type->getAsRecordDecl();
+  if (!Record || Record->getASTContext().getSourceManager().isInSystemHeader(
+                     Record->getLocation()))
+    return false;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+  return !Class || Class->isCLike() ||
+         llvm::any_of(Record->fields(), [&](const FieldDecl *Field) {
+           return Field->getType()->getPointeeCXXRecordDecl() == Class;
+         });
+}
+
 Register FunctionLowering::fieldAddress(Register Object,
                                         const FieldDecl &Field) {
   if (Field.getParent()->isInvalidDecl())
@@ -40,14 +54,15 @@ Register FunctionLowering::fieldAddress(Register Object,
   // Code that is given one member leaves the others alone, except that
   // neighbouring numbers, like a dim3's, are sometimes taken for an array.
   QualType Type = Field.getType();
+  bool IsConfined = !Type->isArithmeticType() && !mayLeadToOwner(Type);
+  bool IsPrivate = !Type->isScalarType() &&
+                   Builder.Private.contains(Field, Field.getAccess());
   return emit({.Op = Opcode::Offset,
                .Operands = {Object},
                .Number = int64_t(Context.getFieldOffset(&Field) / 8),
-               .Bytes = Type->isArithmeticType() ? 0 : sizeOf(Type),
-               .Sources = !Type->isScalarType() && Builder.Private.contains(
-                                                       Field, Field.getAccess())
-                              ? FromPrivate
-                              : FromConstants});
+               .Bytes = IsConfined ? sizeOf(Type) : 0,
+               .Length = uint32_t(IsPrivate && !IsConfined ? sizeOf(Type) : 0),
+               .Sources = IsPrivate ? FromPrivate : FromConstants});
 }
 
 /// `a < b ? a : b` is an lvalue. If only its value is used, each arm reads its

@@ -59,6 +59,7 @@ private:
   void dropAvoidedChecks();
   bool withdrawConflicts();
   void doubtChoosingMembers();
+  bool holdsForUsualInputs();
   void explainFailure();
   bool isGuess() const { return !Query.GoalsOfGuess.empty(); }
   uint64_t steps() const { return Run.steps() + NodesVisited; }
@@ -412,6 +413,16 @@ void Search::doubtChoosingMembers() {
   }
 }
 
+bool Search::holdsForUsualInputs() {
+  for (TermId Input : to_vector(make_first_range(Result.Inputs))) {
+    Range Values = Constraints().range(Terms, Input);
+    if (Terms[Input].Type != BoolType && Values.Max >= 1)
+      Values.Min = std::max<Wide>(Values.Min, 1);
+    Run.assume(Input, Values);
+  }
+  return Run.holds(Goal) == Truth::True;
+}
+
 void Search::explainFailure() {
   // The newest undecided condition that can turn a run away from the goal.
   for (Formula F = Goal; F > Always;) {
@@ -464,6 +475,8 @@ WitnessResult Search::run() {
       all_of(Query.Demands, [&](const auto &D) { return isMet(D); });
   if (!Result.IsFound)
     explainFailure();
+  else if (Query.Demands.empty())
+    Result.NeedsTheseInputs = !Query.Given.empty() || !holdsForUsualInputs();
   Result.Steps = steps();
   return std::move(Result);
 }

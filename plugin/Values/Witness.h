@@ -52,6 +52,8 @@ struct WitnessQuery {
 struct WitnessResult {
   bool IsFound = false;
   llvm::MapVector<TermId, Wide> Inputs;
+  /// The goal does not hold for all inputs from 1 up.
+  bool NeedsTheseInputs = false;
   /// The value of each of the Demands' terms, or the least.
   llvm::SmallVector<Wide, 1> Values;
   uint64_t Steps = 0;

@@ -92,3 +92,13 @@ extern int sharedThreads;
 struct Shrinks { ~Shrinks(); };
 void besideSet() { sharedThreads = 512; { std::set<int> seen; } small<<<1, sharedThreads>>>(); } // want: fails
 void besideList() { std::list<Shrinks> all(1); sharedThreads = 512; all.~list(); small<<<1, sharedThreads>>>(); abort(); } // want: no-error
+
+// container_of leads from a link or a C struct to the object around it.
+struct Link { Link *next = nullptr; };
+struct Base { int kind; };
+class Timer { int ticks; public: void start(); };
+struct Stage { int threads; Link link; Base base; Timer timer; };
+void clampAll(Link *), clampOne(Base *);
+void byLink() { Stage stage{512}; clampAll(&stage.link); small<<<1, stage.threads>>>(); } // want: unknown
+void byBase() { Stage stage{512}; clampOne(&stage.base); small<<<1, stage.threads>>>(); } // want: unknown
+void byOtherMember() { Stage stage{512}; stage.timer.start(); small<<<1, stage.threads>>>(); } // want: fails

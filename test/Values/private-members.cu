@@ -76,3 +76,15 @@ void Arena::afterGuard(int mode) {
   if (mode == 2) small<<<1, 512>>>(); // want: fails
   else small<<<2, 256>>>();
 }
+
+// Nor can it choose what a class answers if only that class makes objects.
+class Closed {
+  Closed() = default;
+  friend struct Line;
+
+public:
+  virtual int rank() const = 0;
+};
+struct Open { virtual int rank() const = 0; };
+void ofClosed(const Closed &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: may-fail
+void ofOpen(const Open &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: fails
