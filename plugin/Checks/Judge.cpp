@@ -148,6 +148,9 @@ void ProgramJudge::run(
     return Scope && Scope->IsWholeProgram &&
            !Scope->UnanalysedSymbols.contains(Symbol);
   });
+  for (StringRef Writer : EnvironmentWriters)
+    if (Scope && Scope->UnanalysedSymbols.contains(Writer))
+      Indexed.noteCallOf(Writer);
   auto UnitOf = [&](uint32_t FunctionIndex) -> const Unit & {
     return Units[ownerOf(FunctionIndex)].Source;
   };

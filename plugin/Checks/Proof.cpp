@@ -149,14 +149,27 @@ bool Prover::callsOtherFiles(const Launch &L) {
   return *CallsOtherFiles;
 }
 
+/// Unlike an argument, getenv("TILE"), getchar() and x.size(0) are inputs only
+/// as far as one file can tell.
+static bool mayBeDecidedElsewhere(const TermPool &Terms, TermId Input) {
+  Leaf::Reading How = Terms.leaf(Input).Read;
+  return How == Leaf::Reading::Field ||
+         (How == Leaf::Reading::None &&
+          !Terms.derivationOf(Input).Operation.empty());
+}
+
 /// A proof waits for the link if it has assumed something of other files: that
-/// they pass or allow its inputs, do nothing odd, or ignore the error code.
+/// they leave its inputs free, do nothing odd, or ignore the error code.
 Proof Prover::certain(const Launch &L, const WitnessResult &Witness) {
   if (!C.LinkFollows)
     return {Result::Certain};
-  if (startsAtMain(L) || Witness.NeedsTheseInputs)
-    return {.Is = Result::Certain,
-            .AwaitsLink = !startsAtMain(L) || callsOtherFiles(L)};
+  if ((startsAtMain(L) && callsOtherFiles(L)) ||
+      any_of(make_first_range(Witness.Inputs), [&](TermId Input) {
+        return mayBeDecidedElsewhere(C.Paths.Terms, Input);
+      }))
+    return {.Is = Result::Certain, .AwaitsLink = true};
+  if (startsAtMain(L))
+    return {Result::Certain};
   bool IsNoticed = any_of(refusedPaths(L), [&](const Launch::Path &P) {
     return any_of(Statuses.withLaterOnes(P.Config->Status), [&](TermId Status) {
       return C.Paths.HandedOnStatuses.contains(Status) ||
@@ -222,6 +235,9 @@ Prover::findPossibleFallback(const Launch &L, const Configuration &Refused) {
         (IsStartup && Statuses.goesOnAfter(Status)))
       return doubted(L, "the program saves whether the launch failed, and may "
                         "fall back later");
+    if (Statuses.mayExpectText(Refused.Conditions, Status))
+      return doubted(L,
+                     "the program may be a test that expects the error's text");
     if (const HostWork *Work = Statuses.findWorkAfter(Status)) {
       Proof Found = doubted(L,
                             "this runs only if the launch fails, and may do "
@@ -297,7 +313,8 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   // If all instantiations at this place fail, it does not matter which runs.
   Query.Possible = Query.Goal;
   // And loops are assumed to end, even where the analysis sees further.
-  Query.Goal = Formulas.either(Query.Goal, C.Paths.Hangs.lookup(L.Root));
+  Query.Avoidable = C.Paths.Hangs.lookup(L.Root);
+  Query.Goal = Formulas.either(Query.Goal, Query.Avoidable);
   for (const Launch *Other : Launches)
     if (Other != &L && Other->Shown.Blank.Where == L.Shown.Blank.Where &&
         Failing.contains(Other)) {

@@ -192,6 +192,28 @@ static bool isSearchOfText(const Leaf &Value) {
                       Value.Name);
 }
 
+bool StatusUses::testsAfter(TermId Status, ArrayRef<Formula> Goals,
+                            function_ref<bool(const Leaf &)> Counts) const {
+  bool IsFound = false;
+  Paths.Formulas.forEachNode(Goals, [&](FormulaPool::Node N) {
+    const Condition &Branch = Paths.Formulas.condition(N.Variable);
+    if (Branch.IsInLibrary)
+      return;
+    // Terms are numbered in the order in which the program computes them.
+    for (TermId Test : make_second_range(Branch.Tests))
+      forEachLeaf(Paths.Terms, Test, [&](TermId Id) {
+        IsFound |= Id > Status && Counts(Paths.Terms.leaf(Id));
+      });
+  });
+  return IsFound;
+}
+
+bool StatusUses::mayExpectText(Formula Refused, TermId Status) const {
+  return (goesOnAfter(Status) || Paths.SpelledStatuses.contains(Status)) &&
+         testsAfter(Status, Paths.Formulas.both(Refused, Succeeds),
+                    isSearchOfText);
+}
+
 bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
   if (!goesOnAfter(Status))
     return false;
@@ -210,22 +232,5 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
   for (const HostWork &Work : Works)
     if (Work.Is == HostWork::Kind::StandIn)
       for_each(Work.Runs, Consider);
-
-  auto Tests = [&](ArrayRef<Formula> Goals, bool (*Tells)(const Leaf &)) {
-    bool IsFound = false;
-    Paths.Formulas.forEachNode(Goals, [&](FormulaPool::Node N) {
-      const Condition &Branch = Paths.Formulas.condition(N.Variable);
-      if (Branch.IsInLibrary)
-        return;
-      // Terms are numbered in the order in which the program computes them.
-      for (TermId Test : make_second_range(Branch.Tests))
-        forEachLeaf(Paths.Terms, Test, [&](TermId Id) {
-          IsFound |= Id > Status && Tells(Paths.Terms.leaf(Id));
-        });
-    });
-    return IsFound;
-  };
-  // A test may pass only if it finds the error in a log.
-  return Tests(Fallbacks, isUnfollowedState) ||
-         Tests(Paths.Formulas.both(Refused, Succeeds), isSearchOfText);
+  return testsAfter(Status, Fallbacks, isUnfollowedState);
 }

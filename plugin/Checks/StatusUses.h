@@ -47,8 +47,14 @@ public:
   ///   if (cudaGetLastError()) Broken.insert("wide");
   ///   if (Broken.count("wide")) narrow<<<...>>>();
   bool mayRecall(Formula Refused, TermId Status) const;
+  /// Whether the runs \p Refused may succeed only if a text tells of an error
+  /// in \p Status, as a test of a log does.
+  bool mayExpectText(Formula Refused, TermId Status) const;
 
 private:
+  /// Whether \p Goals test a value that \p Counts, and is newer than \p Status.
+  bool testsAfter(TermId Status, llvm::ArrayRef<Formula> Goals,
+                  llvm::function_ref<bool(const Leaf &)> Counts) const;
   /// Adds to \p Into each status whose failure can make \p N hold.
   void findEnabling(FormulaPool::Node N, llvm::DenseSet<TermId> &Into);
   void findCausesOfWork();

@@ -3,6 +3,7 @@
 #include "Driver/Pipeline.h"
 #include "Cache/Cache.h"
 #include "Ir/Function.h"
+#include "Library/Models.h"
 #include <map>
 #include <set>
 
@@ -62,6 +63,9 @@ symbolsSharedWithUnanalysedCode(const Program &Code, const LinkScope &Scope) {
   for (const Global &G : Code.Globals)
     if (Scope.UnanalysedSymbols.contains(G.Symbol))
       Symbols.push_back(G.Symbol);
+  for (StringRef Writer : EnvironmentWriters)
+    if (Scope.UnanalysedSymbols.contains(Writer))
+      Symbols.push_back(Writer.str());
   return Symbols;
 }
 

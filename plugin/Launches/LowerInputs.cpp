@@ -22,7 +22,9 @@ void FunctionLowering::readInput(Register Address, QualType Type,
   if (!IsNumber && !isString(Type))
     return emitEffect({.Op = Opcode::Clobber,
                        .Operands = {Address},
-                       .Sources = From.empty() ? FromInput : FromLoss,
+                       .Sources = From.empty() && !(Sources & FromLoss)
+                                      ? FromInput
+                                      : FromLoss,
                        .Name = Builder.name("scanned text")});
   Register Value = emit({.Op = Opcode::Input,
                          .Type = typeOf(Type),
@@ -253,10 +255,11 @@ FunctionLowering::lowerExtraction(const LibraryUse &Use) {
   if (ReadsString)
     From.push_back(loadAt(value(Stream), AddressType));
   // One word of a string may have to hold the next. A delimiter or a width
-  // rules out some texts.
+  // rules out some texts, and `>>` never gives a space.
   const auto *Earlier = dyn_cast<CallExpr>(Stream->IgnoreParenImpCasts());
   bool IsFree =
       !ReadsString && Arguments.size() == 1 &&
+      !Arguments[0]->getType()->isCharType() &&
       !(Earlier && Earlier->getNumArgs() &&
         isStandard(Earlier->getArg(Earlier->getNumArgs() - 1)->getType(),
                    "_Setw"));

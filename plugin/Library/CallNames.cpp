@@ -40,9 +40,13 @@ static bool hasWordIn(StringRef Name, ArrayRef<StringRef> Words) {
 
 bool occupancy::soundsLikeReport(StringRef Name) {
   return Name == "operator<<" || Name.contains("printf") || soundsFatal(Name) ||
-         hasWordIn(Name, {"debug", "dump", "err", "error", "failed", "failure",
-                          "info", "log", "logger", "message", "msg", "notify",
-                          "print", "report", "trace", "warn", "warning"});
+         hasWordIn(Name,
+                   {"debug", "dump", "info", "log", "logger", "message", "msg",
+                    "notify", "print", "report", "trace", "warn", "warning"});
+}
+
+bool occupancy::namesFailure(StringRef Name) {
+  return hasWordIn(Name, {"err", "error", "failed", "failure"});
 }
 
 bool occupancy::soundsLikeExpectation(StringRef Name) {
@@ -66,7 +70,7 @@ bool occupancy::soundsLikeCleanUp(StringRef Name) {
 
 bool occupancy::isHousekeeping(StringRef Class, StringRef Name) {
   static const Regex Classes(
-      "^(basic_(o|of|ostring|string)stream|basic_ios|ios_base|basic_string|"
+      "^(basic_(o|of|ostring|string)stream|basic_ios|ios_base|"
       "basic_string_view|source_location|allocator|duration|time_point)$|"
       "(error|exception|_clock|mutex|_lock|lock_guard|_argument|_of_range)|"
       "^bad_");
@@ -77,6 +81,12 @@ bool occupancy::isHousekeeping(StringRef Class, StringRef Name) {
       "(c|local|gm|strf)?time(_r)?|clock.*|gettimeofday|duration_cast|"
       "(u|nano)?sleep.*|pthread_mutex.*|omp_get.*|MPI_(Barrier|Comm_.*)|"
       "cudaGetError.*|operator new.*|__builtin_(c23_)?va_.*)$");
+  // A message is only added to. What else makes a string may be a result.
+  static const Regex OfMessage(
+      "^(append|operator(\\+?=| "
+      ".*)|c_str|data|size|length|empty|clear|reserve|~.*)$");
+  if (Class == "basic_string")
+    return OfMessage.match(Name);
   return Class.empty() ? Functions.match(Name)
                        : Classes.match(Class) && !Name.contains("find");
 }

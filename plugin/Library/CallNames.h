@@ -27,6 +27,9 @@ bool soundsFatal(llvm::StringRef Name);
 /// Whether \p Name is like `logWarning` or `report_failure`.
 bool soundsLikeReport(llvm::StringRef Name);
 
+/// Whether \p Name is like `onError`, which may report or recover.
+bool namesFailure(llvm::StringRef Name);
+
 /// Whether \p Name is like `expectError`, but not like `expect_success`.
 bool soundsLikeExpectation(llvm::StringRef Name);
 

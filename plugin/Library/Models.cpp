@@ -125,7 +125,7 @@ const LibraryCall *occupancy::findLibraryCall(StringRef Class, StringRef Name) {
 }
 
 std::optional<HiddenState> occupancy::hiddenStateChangedBy(StringRef Name) {
-  if (is_contained({"setenv", "unsetenv", "putenv", "clearenv"}, Name))
+  if (is_contained(EnvironmentWriters, Name))
     return HiddenState::Environment;
   if (is_contained({"ungetc", "putback", "unget", "rewind", "fseek", "fseeko",
                     "fsetpos", "seekg", "setstate", "rdbuf", "fmemopen"},

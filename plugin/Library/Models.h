@@ -94,6 +94,9 @@ const LibraryCall *findLibraryCall(llvm::StringRef Class, llvm::StringRef Name);
 /// What the library keeps between calls, and other models depend on.
 enum class HiddenState : uint8_t { Environment, ReadPosition, Rounding };
 
+constexpr llvm::StringLiteral EnvironmentWriters[] = {"setenv", "unsetenv",
+                                                      "putenv", "clearenv"};
+
 /// What the library function \p Name changes, in a way that has no model.
 std::optional<HiddenState> hiddenStateChangedBy(llvm::StringRef Name);
 

@@ -54,10 +54,12 @@ static uint32_t somePlaceIn(const Program &Code, const Function &F) {
 
 IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     : Code(Code), Graph(Code), Outside(Code, Graph, IsClosed) {
+  DenseMap<StringRef, uint32_t> Firsts;
+  for (auto [Index, Name] : enumerate(Code.Names))
+    FirstName.push_back(Firsts.try_emplace(Name, Index).first->second);
   SmallVector<uint32_t> Exiting;
   for (auto [Index, F] : enumerate(Code.Functions)) {
-    if (std::optional<HiddenState> Changed = hiddenStateChangedBy(F.Name))
-      ChangedStates.insert(*Changed);
+    noteCallOf(F.Name);
     SoundsFatal.push_back(F.Blocks.empty() &&
                           F.CallEffects <= Function::Effects::Library &&
                           soundsFatal(F.Name));
@@ -80,6 +82,11 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     uint32_t Place = somePlaceIn(Code, F);
     IsOwnCode.push_back(Place != NoIndex && !Code.Places[Place].IsThirdParty);
   }
+}
+
+void IndexedProgram::noteCallOf(StringRef Name) {
+  if (std::optional<HiddenState> Changed = hiddenStateChangedBy(Name))
+    ChangedStates.insert(*Changed);
 }
 
 bool IndexedProgram::mayEndWithSuccess(const Function &F,
@@ -106,7 +113,7 @@ static std::optional<HostWork::Kind> findWorkOf(const Function &F) {
   if (canStandInForLaunch(F))
     return HostWork::Kind::StandIn;
   if (F.IsHousekeeping || soundsLikeReport(F.Name) ||
-      soundsLikeCleanUp(F.Name) ||
+      (F.Blocks.empty() && namesFailure(F.Name)) || soundsLikeCleanUp(F.Name) ||
       (F.CallEffects >= Function::Effects::Cuda && !computesOnDevice(F.Name)))
     return std::nullopt;
   return F.Blocks.empty() && F.CallEffects == Function::Effects::Arbitrary

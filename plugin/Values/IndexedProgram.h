@@ -35,7 +35,13 @@ public:
     return ChangedStates.contains(Which);
   }
 
+  /// Notes that code outside the program calls the function \p Name.
+  void noteCallOf(llvm::StringRef Name);
+
   const Program &Code;
+  /// For each of Program::Names, the first that reads the same. Two files'
+  /// getenv("TILE") must be one input.
+  std::vector<uint32_t> FirstName;
   const CallGraph Graph;
   OutsideUses Outside;
   /// The unseen functions whose name says that they may not return.

@@ -209,11 +209,11 @@ bool Interpreter::printsData(const Instruction &I, State &S) {
     if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
         (Terms.is(Id, Leaf::Kind::Lost) && Terms.leaf(Id).Name == "stderr"))
       return false;
-    // The call that gave a time or a rank counts for itself, or not at all.
+    // The call that gave a rank counts for itself, and a time is no result.
     bool IsFromCall = Terms.is(Id, Leaf::Kind::Lost) &&
-                      is_contained({Loss::Kind::UndefinedFunction,
-                                    Loss::Kind::LibraryFunction},
-                                   Terms.leaf(Id).Why);
+                      (Terms.leaf(Id).Why == Loss::Kind::UndefinedFunction ||
+                       Terms.leaf(Id).Name == "count" ||
+                       isHousekeeping("", Terms.leaf(Id).Name));
     HasData |= T.Sources & (FromLoss | FromStorage) && !T.Type.IsPointer &&
                !Terms.isConstant(Id) && !Terms.isInput(Id) && !IsFromCall;
   }
@@ -340,6 +340,7 @@ void Interpreter::noteErrorText(TermId Text, TermId Status) {
 
 void Interpreter::noteErrorTexts(const Instruction &I, TermId Status,
                                  State &S) {
+  Out.SpelledStatuses.insert(Status);
   if (I.Result != NoIndex)
     noteErrorText(read(S, I.Result).Id, Status);
   // `"failed: " + text` and snprintf() write through their first argument.

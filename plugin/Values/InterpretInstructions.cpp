@@ -174,7 +174,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::KernelAddress:
     return Define(Terms.object(I.Op, I.Target));
   case Opcode::TextAddress:
-    return Define(Terms.object(I.Op, I.Name));
+    return Define(Terms.object(I.Op, Indexed.FirstName[I.Name]));
   case Opcode::Input:
     return Define(input(I, S));
   case Opcode::CompareText:

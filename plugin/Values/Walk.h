@@ -78,6 +78,8 @@ struct Walk {
   llvm::DenseSet<TermId> KeptStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;
+  /// The statuses that are turned into text.
+  llvm::DenseSet<TermId> SpelledStatuses;
   /// The statuses that a caller or unseen code may learn of in any way: as a
   /// result, in memory, or by an exception.
   llvm::DenseSet<TermId> HandedOnStatuses;

@@ -59,7 +59,6 @@ private:
   void dropAvoidedChecks();
   bool withdrawConflicts();
   void doubtChoosingMembers();
-  bool holdsForUsualInputs();
   void explainFailure();
   bool isGuess() const { return !Query.GoalsOfGuess.empty(); }
   uint64_t steps() const { return Run.steps() + NodesVisited; }
@@ -413,16 +412,6 @@ void Search::doubtChoosingMembers() {
   }
 }
 
-bool Search::holdsForUsualInputs() {
-  for (TermId Input : to_vector(make_first_range(Result.Inputs))) {
-    Range Values = Constraints().range(Terms, Input);
-    if (Terms[Input].Type != BoolType && Values.Max >= 1)
-      Values.Min = std::max<Wide>(Values.Min, 1);
-    Run.assume(Input, Values);
-  }
-  return Run.holds(Goal) == Truth::True;
-}
-
 void Search::explainFailure() {
   // The newest undecided condition that can turn a run away from the goal.
   for (Formula F = Goal; F > Always;) {
@@ -472,11 +461,10 @@ WitnessResult Search::run() {
   Result.IsFound =
       Run.holds(Goal) == Truth::True && IsConsistent &&
       Run.holds(Query.Possible) != Truth::False &&
+      Run.holds(Query.Avoidable) != Truth::True &&
       all_of(Query.Demands, [&](const auto &D) { return isMet(D); });
   if (!Result.IsFound)
     explainFailure();
-  else if (Query.Demands.empty())
-    Result.NeedsTheseInputs = !Query.Given.empty() || !holdsForUsualInputs();
   Result.Steps = steps();
   return std::move(Result);
 }

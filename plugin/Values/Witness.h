@@ -23,6 +23,8 @@ struct WitnessQuery {
   Formula Goal = Always;
   /// Need not be certain, but must stay possible.
   Formula Possible = Always;
+  /// Must not be certain.
+  Formula Avoidable = Never;
   /// Gives the runs that do the work another way. What is assumed of a private
   /// member must not be all that keeps them out.
   llvm::function_ref<Formula()> Alternatives = {};
@@ -52,8 +54,6 @@ struct WitnessQuery {
 struct WitnessResult {
   bool IsFound = false;
   llvm::MapVector<TermId, Wide> Inputs;
-  /// The goal does not hold for all inputs from 1 up.
-  bool NeedsTheseInputs = false;
   /// The value of each of the Demands' terms, or the least.
   llvm::SmallVector<Wide, 1> Values;
   uint64_t Steps = 0;

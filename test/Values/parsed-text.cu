@@ -82,3 +82,10 @@ void inBothWays(const char *type) {
   if (!strcasecmp(type, "float")) return;
   if (!strcmp(type, "FLOAT")) small<<<1, 512>>>(); // want: no-error
 }
+
+void skipsSpaces() {
+  char letter = 0;
+  std::ifstream file("sizes");
+  file >> letter;
+  if (letter == ' ') small<<<1, 512>>>(); // want: may-fail
+}

@@ -85,3 +85,6 @@ void inDefaultCase(int width) {
   default: small<<<1, 512>>>(); // want: fails
   }
 }
+
+void ifMisaligned(float *data) { if (size_t(data) % 16) small<<<1, 512>>>(); } // want: fails
+void neverMisaligned(float4 *data) { if (size_t(data) % 16) small<<<1, 512>>>(); } // want: may-fail
