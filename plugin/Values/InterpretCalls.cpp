@@ -272,8 +272,9 @@ States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
   uint32_t FirstVariable = Out.Formulas.nextVariable();
   if (std::optional<States> Thrown =
           CanFollow ? enterHelper(I, Callee, Paths, IsCaught) : std::nullopt) {
-    // More paths would mean that the check tells its caller something.
-    if (Indexed.ChecksResults[Callee] && Paths.size() <= Made.size())
+    // With more paths, or a caught exception, it tells its caller something.
+    if (Indexed.ChecksResults[Callee] && Thrown->empty() &&
+        Paths.size() <= Made.size())
       passResultCheck(I, FirstVariable, Paths);
     return std::move(*Thrown);
   }

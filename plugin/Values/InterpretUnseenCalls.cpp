@@ -157,6 +157,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
   bool MayEnd = IsSkipped ? Indexed.MayExitWithSuccess[Index]
                           : I.Result == NoIndex && Index != NoIndex &&
                                 Indexed.SoundsFatal[Index];
+  // After `in.exceptions(failbit)`, any read may throw, which has no model.
+  MayEnd |= IsCaught && Callee.Name == "exceptions";
   for (State &S : Paths) {
     noteIfWork(I, Index, S);
     noteExit(I, Callee.Name, S);
@@ -177,13 +179,21 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
     if (!IsHuge && allocatesDeviceMemory(Callee.Name))
       storeAllocation(I, Cause, S);
 
+    // A request that is sized by the card may be meant to exhaust it.
+    bool IsProbe =
+        Index != NoIndex &&
+        (Indexed.IsProbe[Index] || (allocatesDeviceMemory(Callee.Name) &&
+                                    any_of(I.arguments(), [&](Register R) {
+                                      TermId Id = read(S, R).Id;
+                                      return Terms[Id].Sources & FromDevice &&
+                                             !Terms.isConstant(Id);
+                                    })));
     auto Status = [&](ScalarType Type) {
       if ((IsArbitrary && Callee.ResultSources & FromDevice) || IsHuge)
         return Terms.device(Type, Callee.Name);
       return MayValidate || IsSkipped || Callee.ResultSources & FromLoss
                  ? Terms.lost(Type, Cause, FromStorage)
-                 : Terms.status(Type,
-                                Index != NoIndex && Indexed.IsProbe[Index]);
+                 : Terms.status(Type, IsProbe);
     };
     if (MayEnd)
       S = *split(std::move(S), Terms.lost(BoolType, Cause), Ends).second;

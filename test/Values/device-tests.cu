@@ -124,3 +124,10 @@ static int driverVersion() { int version = 0; cudaDriverGetVersion(&version); re
 void unlessOldDriver() { if (driverVersion() >= 11000) small<<<1, 512>>>(); } // want: fails
 void ifOldDriver() { if (driverVersion() < 11000) small<<<1, 512>>>(); } // want: unreachable
 void ifNewDriver() { if (driverVersion() > CUDART_VERSION) small<<<1, 512>>>(); } // want: may-fail
+
+void ifTwiceAllMemory() {
+  size_t free, total;
+  void *buffer;
+  CHECK(cudaMemGetInfo(&free, &total));
+  if (cudaMalloc(&buffer, 2 * total) == cudaSuccess) small<<<1, 512>>>(); // want: may-fail
+}

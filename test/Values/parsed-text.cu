@@ -89,3 +89,12 @@ void skipsSpaces() {
   file >> letter;
   if (letter == ' ') small<<<1, 512>>>(); // want: may-fail
 }
+void endsByException() {
+  std::ifstream file("sizes");
+  try {
+    file.exceptions(std::ios::failbit);
+    for (int size; file >> size;) {}
+    small<<<1, 512>>>(); // want: may-fail
+  } catch (...) {
+  }
+}

@@ -71,3 +71,16 @@ void alsoTestsInput(float *out, int n) {
   validateShort(out, n);
   if (n > 100) small<<<1, 512>>>(); // want: unreachable
 }
+
+static void requireOne(const float *device) {
+  float got;
+  CHECK(cudaMemcpy(&got, device, sizeof got, cudaMemcpyDeviceToHost));
+  if (fabs(got - 1) > 1e-6) throw got;
+}
+void choosesByResult(float *out) {
+  try {
+    requireOne(out);
+    small<<<1, 512>>>(); // want: may-fail
+  } catch (float) {
+  }
+}
