@@ -200,7 +200,7 @@ struct Instruction {
   /// For a call: the bit set of the operands that point to const.
   uint64_t ConstOperands = 0;
   /// For a Load: FromDevice if the name suggests a property of the card, and
-  /// FromLoss for an atomic.
+  /// FromLoss for an atomic or, with FromPrivate, a member that nothing sets.
   uint8_t Sources = FromConstants;
   /// For a GlobalAddress: this function does not write the global. For an
   /// Input: asking again gives the same, and a literal can name it.

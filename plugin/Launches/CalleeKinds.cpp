@@ -156,6 +156,17 @@ static bool onlyManagesContainer(const FunctionDecl &Callee) {
                       });
 }
 
+static bool hasFewKeys(const DeclContext &Container) {
+  const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(&Container);
+  if (!Class ||
+      !llvm::is_contained({"set", "map", "unordered_set", "unordered_map"},
+                          Class->getName()))
+    return false;
+  QualType Key = Class->getTemplateArgs()[0].getAsType();
+  return Key->isEnumeralType() ||
+         (Key->isIntegerType() && Class->getASTContext().getTypeSize(Key) < 32);
+}
+
 void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
                                        Function &Out) {
   const SourceManager &Sources = Callee.getASTContext().getSourceManager();
@@ -196,8 +207,9 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
       "Occupancy|MemGetInfo|GetLimit|GetAttribute|ComputeCapability|TotalMem|"
       "GetName|Properties");
   Out.ResultSources = sourcesSuggestedByName(Callee);
-  // bitset<4>::size() is no caller's choice.
-  if (Name == "size" && Callee.isConstexpr() && standardLibraryEntity(Callee))
+  // bitset<4>::size() is no caller's choice, nor is set<bool>::size().
+  if (Name == "size" && standardLibraryEntity(Callee) &&
+      (Callee.isConstexpr() || hasFewKeys(*Callee.getDeclContext())))
     Out.ResultSources |= FromLoss;
   auto TakesProperties = [](const ParmVarDecl *P) {
     return isDeviceProperties(P->getType()

@@ -103,7 +103,10 @@ Register FunctionLowering::load(const Expr &LValue) {
   if (const auto *Member = dyn_cast<MemberExpr>(Named);
       Member && Builder.Private.contains(*Member->getMemberDecl(),
                                          Member->getFoundDecl().getAccess()))
-    Sources |= FromPrivate;
+    Sources |=
+        FromPrivate |
+        (Builder.Private.isNeverSet(*Member->getMemberDecl()) ? FromLoss
+                                                              : FromConstants);
   Register Loaded = loadAt(value(&LValue), Type, Sources);
   const auto *Declared =
       Variable ? dyn_cast<VarDecl>(Variable->getDecl()) : nullptr;

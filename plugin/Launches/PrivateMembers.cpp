@@ -2,6 +2,8 @@
 
 #include "Launches/PrivateMembers.h"
 #include "clang/AST/ASTContext.h"
+#include "clang/AST/DeclFriend.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallPtrSet.h"
@@ -169,4 +171,58 @@ bool PrivateMembers::contains(const Decl &D, AccessSpecifier Access) {
     return false;
   const SmallBitVector &Free = copiedFields(*Class);
   return Field->getFieldIndex() >= Free.size() || !Free[Field->getFieldIndex()];
+}
+
+static bool doesMoreThanRead(const Stmt *S, const FieldDecl &Field) {
+  auto IsField = [&](const Stmt *Of) {
+    const auto *Member = dyn_cast<MemberExpr>(Of);
+    return Member && Member->getMemberDecl() == &Field;
+  };
+  const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(S);
+  if (!S || (Read && Read->getCastKind() == CK_LValueToRValue &&
+             IsField(Read->getSubExpr()->IgnoreParens())))
+    return false;
+  return IsField(S) || llvm::any_of(S->children(), [&](const Stmt *Part) {
+           return doesMoreThanRead(Part, Field);
+         });
+}
+
+static bool isZero(const Expr *Value, const ASTContext &Context) {
+  bool IsSet = true;
+  return Value && !Value->isValueDependent() &&
+         Value->EvaluateAsBooleanCondition(IsSet, Context) && !IsSet;
+}
+
+static bool maySet(const Decl *Member, const FieldDecl &Field) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Member);
+  if (!Method)
+    return !Member->isImplicit() &&
+           isa<FriendDecl, CXXRecordDecl, TemplateDecl>(Member);
+  const FunctionDecl *Defined = nullptr;
+  if (Method->isDefaulted() || Method->isDeleted() || Method->isPureVirtual())
+    return false;
+  if (!Method->getBody(Defined) || doesMoreThanRead(Defined->getBody(), Field))
+    return true;
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Defined);
+  return Constructor &&
+         llvm::any_of(Constructor->inits(), [&](const CXXCtorInitializer *Of) {
+           return Of->getMember() == &Field
+                      ? !isZero(Of->getInit(), Field.getASTContext())
+                      : doesMoreThanRead(Of->getInit(), Field);
+         });
+}
+
+bool PrivateMembers::isNeverSet(const Decl &D) {
+  const auto *Field = dyn_cast<FieldDecl>(&D);
+  if (!Field || Field->getAccess() != AS_private)
+    return false;
+  auto [Entry, IsNew] = NeverSet.try_emplace(Field);
+  if (IsNew)
+    Entry->second =
+        (!Field->hasInClassInitializer() ||
+         isZero(Field->getInClassInitializer(), D.getASTContext())) &&
+        llvm::none_of(Field->getParent()->decls(), [&](const Decl *Member) {
+          return maySet(Member, *Field);
+        });
+  return Entry->second;
 }

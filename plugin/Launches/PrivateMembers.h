@@ -23,12 +23,15 @@ public:
   /// Whether callers choose some hidden field of \p Class by its constructor.
   /// A derived class need not let them.
   bool isOpenedByConstructor(const clang::CXXRecordDecl &Class);
+  /// Whether \p D is private, and no code of its class gives it a value but 0.
+  bool isNeverSet(const clang::Decl &D);
 
 private:
   const llvm::SmallBitVector &copiedFields(const clang::CXXRecordDecl &Class);
 
   /// By field index.
   llvm::DenseMap<const clang::CXXRecordDecl *, llvm::SmallBitVector> Copied;
+  llvm::DenseMap<const clang::FieldDecl *, bool> NeverSet;
 };
 
 } // namespace occupancy

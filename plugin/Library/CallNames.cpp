@@ -126,6 +126,14 @@ bool occupancy::rejectsArguments(StringRef Name) {
       {"at", "substr", "erase", "insert", "replace", "test", "set"}, Name);
 }
 
+bool occupancy::isIndependentAccessor(StringRef Name) {
+  return is_contained({"size", "dim", "numel", "stride", "dtype", "scalar_type",
+                       "defined", "is_cuda", "is_contiguous", "get_device",
+                       "rows", "cols", "columns", "width", "height",
+                       "channels"},
+                      Name);
+}
+
 bool occupancy::replacesProgram(StringRef Name) {
   return Name.starts_with("execl") || Name.starts_with("execv");
 }

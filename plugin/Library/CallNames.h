@@ -58,6 +58,10 @@ bool isArrayAlgorithm(llvm::StringRef Name);
 /// Whether the library function \p Name throws because of an argument's value.
 bool rejectsArguments(llvm::StringRef Name);
 
+/// Whether the method \p Name of a tensor or an image tells something that no
+/// other such method does. size(), dim() and numel() are made to agree.
+bool isIndependentAccessor(llvm::StringRef Name);
+
 /// Whether \p Name is one of the `exec` functions.
 bool replacesProgram(llvm::StringRef Name);
 

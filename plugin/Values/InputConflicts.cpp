@@ -1,6 +1,7 @@
 //===- InputConflicts.cpp - Inputs that cannot be chosen apart ------------===//
 
 #include "Values/InputConflicts.h"
+#include "Library/CallNames.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -152,12 +153,31 @@ static void findShapeConflicts(const Shape &Of, const InputValues &Chosen,
     Raise(Of.Elements, Product);
 }
 
+/// Two methods of one object may tell of the same thing, as dtype() and
+/// element_size() do. Only those of a tensor or an image are known not to.
+static void findMethodConflicts(const TermPool &Terms,
+                                const InputValues &Chosen,
+                                SmallVectorImpl<Conflict> &Found) {
+  MapVector<TermId, SmallVector<std::pair<StringRef, TermId>>> ByObject;
+  for (TermId Input : make_first_range(Chosen))
+    if (auto [Method, Arguments] = Terms.derivationOf(Input);
+        !Arguments.empty() && Terms.leaf(Input).Read == Reading::None &&
+        !Terms[Input].Type.IsPointer)
+      ByObject[Arguments[0]].emplace_back(Method, Input);
+  for (const auto &Asked : make_second_range(ByObject))
+    if (!all_equal(make_first_range(Asked)))
+      for (auto [Method, Input] : Asked)
+        if (!isIndependentAccessor(Method))
+          Found.push_back({Input});
+}
+
 SmallVector<Conflict> occupancy::findConflicts(const TermPool &Terms,
                                                const InputValues &Chosen,
                                                ArrayRef<TermId> Passed) {
   SmallVector<Conflict> Found;
   for (const auto &[Object, Of] : findShapes(Terms, Chosen))
     findShapeConflicts(Of, Chosen, Found);
+  findMethodConflicts(Terms, Chosen, Found);
   findOptionConflicts(Terms, Chosen, Found);
   findQueryConflicts(Terms, Chosen, Passed, Found);
   return Found;

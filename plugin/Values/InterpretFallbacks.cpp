@@ -25,7 +25,10 @@ constexpr Wide LeastResult = 10'000;
 constexpr Wide AbortSignal = 6;
 
 void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
-  if (IsMuted || (Is != Kind::StandIn && Stack.back().OnlyReports))
+  // A name such as `cleanup_mask` does not excuse a loop that computes.
+  bool IsExcused = Stack.back().OnlyReports && Is != Kind::StandIn &&
+                   !(OnHost && isOwnCode(Stack.back().F));
+  if (IsMuted || IsExcused)
     return;
   // A destructor that runs after a failure also runs after a success, from
   // another place.

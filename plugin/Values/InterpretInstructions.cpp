@@ -194,13 +194,13 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
     return Define(element(I, S, Forks));
   case Opcode::Load: {
     // Another thread may store to an atomic that it can reach.
-    if (I.Sources & FromLoss &&
-        Heap.isShared(S, Terms.pointer(Operand(0)).Bounds))
+    bool IsAtomic = (I.Sources & (FromLoss | FromPrivate)) == FromLoss;
+    if (IsAtomic && Heap.isShared(S, Terms.pointer(Operand(0)).Bounds))
       return Define(Terms.lost(I.Type, {.Name = "an atomic that threads share"},
                                FromStorage));
     TermId FirstNewTerm = Terms.size();
-    Value Loaded =
-        Heap.load(S, Operand(0), I.Type, I.Sources & ~(FromLoss | FromPrivate));
+    Value Loaded = Heap.load(S, Operand(0), I.Type,
+                             I.Sources & ~(IsAtomic ? FromLoss : FromPrivate));
     if (I.Sources & FromPrivate && Terms.isInput(Loaded.Id) &&
         Terms.leaf(Loaded.Id).Parent != NoIndex)
       Terms.markPrivate(Loaded.Id);

@@ -20,7 +20,7 @@ class Filter {
 public:
   Shape open;
   void ifNull(), ifSet(), byField(), byMethod(), byPointer(), byOwner(), bySize(), unlessEmpty();
-  void ifEqual(), ifDifferent(), byPublicField(), withLimit();
+  void reserve(), ifEqual(), ifDifferent(), byPublicField(), withLimit();
 };
 void Filter::ifNull() { if (!scratch) small<<<1, 512>>>(); } // want: may-fail
 void Filter::byField() { if (shape.channels > 4) small<<<1, 512>>>(); } // want: may-fail
@@ -60,7 +60,7 @@ class Arena {
 
 public:
   explicit Arena(unsigned short pages) : bytes((pages + 1ul) * 4096) {}
-  void byPointer(), bySize(), ifSmall(), afterGuard(int mode);
+  void grow(), byPointer(), bySize(), ifSmall(), afterGuard(int mode);
 };
 void Arena::byPointer() {
   if (wide) small<<<1, 512>>>(); // want: may-fail
@@ -88,3 +88,14 @@ public:
 struct Open { virtual int rank() const = 0; };
 void ofClosed(const Closed &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: may-fail
 void ofOpen(const Open &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: fails
+
+// Nothing is assumed of a member that no code of its class sets.
+class Serial {
+  float *halo = nullptr, *data = nullptr;
+
+public:
+  void attach(float *to) { data = to; }
+  void exchange(), clear();
+};
+void Serial::exchange() { if (halo) small<<<1, 512>>>(); } // want: may-fail
+void Serial::clear() { if (data) small<<<1, 512>>>(); } // want: fails

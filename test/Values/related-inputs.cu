@@ -3,6 +3,7 @@
 // RUN: %{verdicts} %s -- -I%{inputs}
 #include "launches.cuh"
 #include <bitset>
+#include <set>
 #include <cstring>
 #include <getopt.h>
 #include <map>
@@ -88,3 +89,10 @@ void inDefaultCase(int width) {
 
 void ifMisaligned(float *data) { if (size_t(data) % 16) small<<<1, 512>>>(); } // want: fails
 void neverMisaligned(float4 *data) { if (size_t(data) % 16) small<<<1, 512>>>(); } // want: may-fail
+
+struct Array { int dtype() const, element_size() const, dim() const; };
+void byWidthOfType(const Array &x) { if (x.dtype() == 1 && x.element_size() == 8) small<<<1, 512>>>(); } // want: may-fail
+void byWidthAlone(const Array &x) { if (x.element_size() == 8) small<<<1, 512>>>(); } // want: fails
+void byTypeAndRank(const Array &x) { if (x.dtype() == 1 && x.dim() == 3) small<<<1, 512>>>(); } // want: fails
+void bySetOfBytes(const std::set<char> &s) { if (s.size() > 256) small<<<1, 512>>>(); } // want: may-fail
+void bySetOfInts(const std::set<int> &s) { if (s.size() > 256) small<<<1, 512>>>(); } // want: fails
