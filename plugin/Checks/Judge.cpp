@@ -148,9 +148,10 @@ void ProgramJudge::run(
     return Scope && Scope->IsWholeProgram &&
            !Scope->UnanalysedSymbols.contains(Symbol);
   });
-  for (StringRef Writer : EnvironmentWriters)
-    if (Scope && Scope->UnanalysedSymbols.contains(Writer))
-      Indexed.noteCallOf(Writer);
+  Indexed.OthersUseEnvironment =
+      Scope && any_of(EnvironmentUsers, [&](StringRef User) {
+        return Scope->UnanalysedSymbols.contains(User);
+      });
   auto UnitOf = [&](uint32_t FunctionIndex) -> const Unit & {
     return Units[ownerOf(FunctionIndex)].Source;
   };

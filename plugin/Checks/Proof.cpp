@@ -298,6 +298,7 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   auto Alternatives = [&] { return findAlternatives(L); };
   WitnessQuery Query{.Goal = Failing.at(&L),
                      .Alternatives = Alternatives,
+                     .Succeeds = Statuses.succeeds(),
                      .Passes = Passes,
                      .Given = C.Paths.Given.getArrayRef(),
                      .ChoosesInputs = !HingesOnThisGpu};

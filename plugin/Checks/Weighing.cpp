@@ -2,7 +2,6 @@
 
 #include "Checks/Weighing.h"
 #include "Checks/InputLimits.h"
-#include "Checks/LimitSolver.h"
 #include "Checks/LostValues.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -28,7 +27,6 @@ private:
   void reportLimits();
   void explainUnknown();
   bool linkMaySettleSize() const;
-  bool fitsOnlyBecauseUnreached() const;
 
   const TracedProgram &C;
   const Launch &L;
@@ -177,20 +175,6 @@ bool Weighing::linkMaySettleSize() const {
   return MaySettle;
 }
 
-/// Whether the sizes are in doubt, and only inputs below 1 lead to them.
-bool Weighing::fitsOnlyBecauseUnreached() const {
-  auto IsDoubted = [](const Launch::Path &P) {
-    return any_of(P.Objections, [](const Objection &O) {
-      return O.Strength <= Kind::Undecided;
-    });
-  };
-  if (none_of(L.Paths, IsDoubted))
-    return false;
-  LimitSolver Solver(C, L);
-  return none_of(L.Paths,
-                 [&](const Launch::Path &P) { return Solver.isPossible(P); });
-}
-
 void Weighing::run() {
   if (Proven.Is == Proof::Result::Handled) {
     F.Result = Verdict::Unknown;
@@ -237,11 +221,10 @@ void Weighing::run() {
   } else if (IsIncomplete || !F.Requires.empty()) {
     F.Result = Verdict::Unknown;
     explainUnknown();
-  } else if (all_of(L.Paths, std::mem_fn(&Launch::Path::isRefused)) ||
-             fitsOnlyBecauseUnreached()) {
+  } else if (all_of(L.Paths, std::mem_fn(&Launch::Path::isRefused))) {
     // `if (n == 0) k<<<1, n>>>();` works for all inputs from 1 up.
     F.Result = Verdict::Unknown;
-    F.Reason = "it is reached only for an input below 1, and can then fail";
+    F.Reason = "it is reached only for an input below 1, and then fails";
   } else {
     F.Result = Verdict::Fits;
   }

@@ -63,9 +63,9 @@ symbolsSharedWithUnanalysedCode(const Program &Code, const LinkScope &Scope) {
   for (const Global &G : Code.Globals)
     if (Scope.UnanalysedSymbols.contains(G.Symbol))
       Symbols.push_back(G.Symbol);
-  for (StringRef Writer : EnvironmentWriters)
-    if (Scope.UnanalysedSymbols.contains(Writer))
-      Symbols.push_back(Writer.str());
+  for (StringRef User : EnvironmentUsers)
+    if (Scope.UnanalysedSymbols.contains(User))
+      Symbols.push_back(User.str());
   return Symbols;
 }
 

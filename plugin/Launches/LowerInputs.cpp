@@ -96,9 +96,10 @@ static bool isLoopCondition(const Expr &E, const ParentMap &Parents) {
   return Loop && Loop->getCond()->IgnoreParenImpCasts() == &E;
 }
 
-/// "%1d" cannot give 10, and "%n" gives no input at all.
+/// "%1d" cannot give 10, nor can "%1s" or "%[a-z]", and "%n" gives no input.
 static bool scansAnyValue(const Expr &Format) {
-  static const llvm::Regex Restricted("%([0-9]+[hlzjt]*[diuxof]|[hl]*n)");
+  static const llvm::Regex Restricted(
+      "%([0-9]+[hlzjt]*[diuxofc]|[0-9]s|[0-9]*\\[|[hl]*n)");
   const auto *Text = dyn_cast<StringLiteral>(Format.IgnoreParenImpCasts());
   return Text && Text->isOrdinary() && !Restricted.match(Text->getString());
 }

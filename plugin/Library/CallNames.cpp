@@ -24,7 +24,7 @@ bool occupancy::soundsFatal(StringRef Name) {
       "(^|_)(abort|bail|die|exit|fail|fatal|kill|panic|quit|raise|terminate|"
       "(re)?throw|unimplemented|unsupported|not_implemented|not_supported)(_|$)"
       "|"
-      "^(argp_|print_)?(error|error_at_line|usage)$");
+      "^(argp_|print_)?(error|error_at_line|usage)$|^argp_failure$");
   // As in exit_on_error(status).
   static const Regex OnlySometimes(
       "(^|_)(if|on|unless|may(be)?|check|is|get|set)_");

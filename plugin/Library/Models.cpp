@@ -125,7 +125,7 @@ const LibraryCall *occupancy::findLibraryCall(StringRef Class, StringRef Name) {
 }
 
 std::optional<HiddenState> occupancy::hiddenStateChangedBy(StringRef Name) {
-  if (is_contained(EnvironmentWriters, Name))
+  if (is_contained(EnvironmentUsers, Name) && Name != "getenv")
     return HiddenState::Environment;
   if (is_contained({"ungetc", "putback", "unget", "rewind", "fseek", "fseeko",
                     "fsetpos", "seekg", "setstate", "rdbuf", "fmemopen"},

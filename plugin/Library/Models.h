@@ -94,8 +94,10 @@ const LibraryCall *findLibraryCall(llvm::StringRef Class, llvm::StringRef Name);
 /// What the library keeps between calls, and other models depend on.
 enum class HiddenState : uint8_t { Environment, ReadPosition, Rounding };
 
-constexpr llvm::StringLiteral EnvironmentWriters[] = {"setenv", "unsetenv",
-                                                      "putenv", "clearenv"};
+/// With these, code that is not followed can set a variable of the environment,
+/// or exit because of one before main starts.
+constexpr llvm::StringLiteral EnvironmentUsers[] = {
+    "setenv", "unsetenv", "putenv", "clearenv", "getenv"};
 
 /// What the library function \p Name changes, in a way that has no model.
 std::optional<HiddenState> hiddenStateChangedBy(llvm::StringRef Name);

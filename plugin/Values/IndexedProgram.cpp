@@ -59,7 +59,8 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     FirstName.push_back(Firsts.try_emplace(Name, Index).first->second);
   SmallVector<uint32_t> Exiting;
   for (auto [Index, F] : enumerate(Code.Functions)) {
-    noteCallOf(F.Name);
+    if (std::optional<HiddenState> Changed = hiddenStateChangedBy(F.Name))
+      ChangedStates.insert(*Changed);
     SoundsFatal.push_back(F.Blocks.empty() &&
                           F.CallEffects <= Function::Effects::Library &&
                           soundsFatal(F.Name));
@@ -82,11 +83,6 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
     uint32_t Place = somePlaceIn(Code, F);
     IsOwnCode.push_back(Place != NoIndex && !Code.Places[Place].IsThirdParty);
   }
-}
-
-void IndexedProgram::noteCallOf(StringRef Name) {
-  if (std::optional<HiddenState> Changed = hiddenStateChangedBy(Name))
-    ChangedStates.insert(*Changed);
 }
 
 bool IndexedProgram::mayEndWithSuccess(const Function &F,

@@ -35,9 +35,6 @@ public:
     return ChangedStates.contains(Which);
   }
 
-  /// Notes that code outside the program calls the function \p Name.
-  void noteCallOf(llvm::StringRef Name);
-
   const Program &Code;
   /// For each of Program::Names, the first that reads the same. Two files'
   /// getenv("TILE") must be one input.
@@ -59,6 +56,8 @@ public:
   llvm::BitVector ChecksResults;
   /// The functions that are defined in the user's own files.
   llvm::BitVector IsOwnCode;
+  /// Code that was not analysed may set or reject a variable.
+  bool OthersUseEnvironment = false;
 
 private:
   std::map<uint32_t, Schedule> Schedules;

@@ -58,8 +58,9 @@ TermId Interpreter::input(const Instruction &I, State &S) {
     return Terms.lost(I.Type,
                       {.Name = "getenv() if the program sets variables"});
   // A function in another file may have set the variable.
-  if (S.History.RanUnseenCode &&
-      entryPoint().CalledBy == Function::Callers::Main)
+  if (Indexed.OthersUseEnvironment ||
+      (S.History.RanUnseenCode &&
+       entryPoint().CalledBy == Function::Callers::Main))
     Sources |= FromLoss;
   TermId Id = Terms.inputFrom("getenv", Arguments, I.Type, Sources);
   Terms.nameInput(Id, nameOf(I.Name));

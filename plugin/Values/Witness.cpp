@@ -395,20 +395,20 @@ bool Search::withdrawConflicts() {
   return CanWithdraw;
 }
 
-/// `if (!size_) return;` only skips an empty object. But in
-/// `if (scratch_) wide(); else narrow();` the class chooses, and may never set
-/// it.
+/// `assert(data_)` and `if (!size_) return;` only turn away an empty object.
+/// But in `if (scratch_) ...` or `if (size_) wide(); else narrow();` the class
+/// chooses, and may never choose the launch.
 void Search::doubtChoosingMembers() {
   if (AssumedMembers.empty() || !Query.Alternatives)
     return;
   Formula Instead = Query.Alternatives();
-  if (Run.holds(Instead) != Truth::False)
-    return;
   for (TermId Member : to_vector(AssumedMembers)) {
-    Range Usual = Run.range(Member);
-    Run.assume(Member, Range::of(Terms[Member].Type));
-    if (Run.holds(Instead) == Truth::False)
-      Run.assume(Member, Usual);
+    Range Usual = Run.range(Member), Any = Range::of(Terms[Member].Type);
+    bool IsPointer = Terms[Member].Type.IsPointer;
+    Run.assume(Member, IsPointer ? Range::exactly(0) : Any);
+    bool Chooses = Run.holds(Instead) != Truth::False ||
+                   (IsPointer && Run.holds(Query.Succeeds) != Truth::False);
+    Run.assume(Member, Chooses ? Any : Usual);
   }
 }
 

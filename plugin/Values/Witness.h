@@ -28,6 +28,9 @@ struct WitnessQuery {
   /// Gives the runs that do the work another way. What is assumed of a private
   /// member must not be all that keeps them out.
   llvm::function_ref<Formula()> Alternatives = {};
+  /// The runs that end well. A private pointer is taken to be set only if it
+  /// cannot be null in these.
+  Formula Succeeds = Never;
   /// Whether a status is taken to be zero. Any other may be anything.
   llvm::function_ref<bool(TermId)> Passes;
   /// What one path to the goal has learned, as a first guess.

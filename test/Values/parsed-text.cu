@@ -98,3 +98,7 @@ void endsByException() {
   } catch (...) {
   }
 }
+void scansThreeDigits() {
+  char digits[8];
+  if (scanf("%3[0-9]", digits) == 1 && atoi(digits) > 1024) small<<<1, 512>>>(); // want: may-fail
+}

@@ -20,7 +20,7 @@ class Filter {
 public:
   Shape open;
   void ifNull(), ifSet(), byField(), byMethod(), byPointer(), byOwner(), bySize(), unlessEmpty();
-  void reserve(), ifEqual(), ifDifferent(), byPublicField(), withLimit();
+  void grow(), reserve(), ifEqual(), ifDifferent(), byPublicField(), withLimit();
 };
 void Filter::ifNull() { if (!scratch) small<<<1, 512>>>(); } // want: may-fail
 void Filter::byField() { if (shape.channels > 4) small<<<1, 512>>>(); } // want: may-fail
@@ -31,7 +31,8 @@ void Filter::bySize() { if (extent.size() == 4) small<<<1, 512>>>(); } // want: 
 void Filter::ifEqual() { if (border == "wrap") small<<<1, 512>>>(); } // want: may-fail
 void Filter::ifDifferent() { if (border != "clamp") small<<<1, 512>>>(); } // want: may-fail
 
-void Filter::ifSet() { if (scratch) small<<<1, 512>>>(); } // want: fails
+void Filter::ifSet() { if (scratch) small<<<1, 512>>>(); } // want: may-fail
+void Filter::reserve() { assert(scratch); small<<<1, 512>>>(); } // want: fails
 void Filter::unlessEmpty() { if (!extent.empty()) small<<<1, 512>>>(); } // want: fails
 void Filter::byPublicField() { if (open.channels > 4) small<<<1, 512>>>(); } // want: fails
 void Filter::withLimit() { small<<<1, shape.channels>>>(); } // want: unknown "shape.channels <= 256"
@@ -91,11 +92,12 @@ void ofOpen(const Open &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: 
 
 // Nothing is assumed of a member that no code of its class sets.
 class Serial {
-  float *halo = nullptr, *data = nullptr;
+  int halo = 0, size = 0;
 
 public:
-  void attach(float *to) { data = to; }
-  void exchange(), clear();
+  void resize(int to) { size = to; }
+  void exchange() { if (halo) small<<<1, 512>>>(); } // want: may-fail
+  void clear() { if (size) small<<<1, 512>>>(); } // want: fails
 };
-void Serial::exchange() { if (halo) small<<<1, 512>>>(); } // want: may-fail
-void Serial::clear() { if (data) small<<<1, 512>>>(); } // want: fails
+void exchange(Serial &x) { x.exchange(); }
+void clear(Serial &x) { x.clear(); }
