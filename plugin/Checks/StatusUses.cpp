@@ -53,6 +53,9 @@ StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
   for (const Launch *L : Launches) {
     std::map<SmallVector<TermId, 8>, Formula> BySizes;
     for (const Launch::Path &P : L->Paths) {
+      // To try again with sizes that are refused too is no fallback.
+      if (P.isRefused())
+        continue;
       SmallVector<TermId, 8> Sizes = {TermId(P.Config->HasCluster)};
       for (const Quantity *Size : P.Config->sizes()) {
         Sizes.push_back(Size->Term);

@@ -144,7 +144,8 @@ States Interpreter::enterOnce(const Instruction &I, uint32_t Callee,
       Made.Arguments.push_back(read(S, R).Id);
 
   uint32_t Own = contextOf(I, Callee);
-  if (std::optional<RepeatedCalls::Outcome> Same = Repeats.find(Made, Paths)) {
+  if (std::optional<RepeatedCalls::Outcome> Same =
+          Repeats.find(Made, Paths, Out.TestedStatuses)) {
     if (Same->ContextIndex != Own)
       Out.Contexts[Own].Repeats = Same->ContextIndex;
     for (State &S : Paths)

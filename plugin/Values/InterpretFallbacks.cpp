@@ -252,6 +252,11 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
   if (!Is && !Out.TestedStatuses.empty() &&
       writesOutput(P.Functions[Callee].Name) && printsData(I, S))
     return noteWork(Kind::Possible, &I, S.Conditions);
+  // memcpy() also serves to keep a message.
+  if (Is == Kind::StandIn && any_of(I.arguments(), [&](Register R) {
+        return ErrorTexts.contains(read(S, R).Id);
+      }))
+    return;
   if (Is && (Is == Kind::StandIn || !isMessage(I, Callee, S)))
     noteWork(*Is, &I, S.Conditions);
 }

@@ -7,6 +7,8 @@ using namespace occupancy;
 
 /// Each holds a copy of its paths.
 constexpr size_t MaxEntriesPerCallee = 8;
+/// More would make a tree of calls that pass on an error code cost its paths.
+constexpr size_t MaxReruns = 2;
 
 /// Whether the callee of \p C cannot tell \p A from \p B by their memory.
 bool RepeatedCalls::looksTheSame(const Call &C, const State &A,
@@ -27,8 +29,10 @@ bool RepeatedCalls::looksTheSame(const Call &C, const State &A,
          });
 }
 
-std::optional<RepeatedCalls::Outcome> RepeatedCalls::find(const Call &C,
-                                                          const States &Paths) {
+std::optional<RepeatedCalls::Outcome>
+RepeatedCalls::find(const Call &C, const States &Paths,
+                    const DenseSet<TermId> &Tested) {
+  size_t Reruns = 0;
   for (const Entry &Earlier : ByCallee[C.Callee]) {
     auto Repeats = [&](auto Pair) {
       const auto &[Then, Now] = Pair;
@@ -43,6 +47,9 @@ std::optional<RepeatedCalls::Outcome> RepeatedCalls::find(const Call &C,
         !all_of(zip(Earlier.Paths, Paths), Repeats))
       continue;
     Outcome Same = Earlier.Result;
+    // That one caller handles the error says nothing of the next.
+    if (Same.Result && Tested.contains(Same.Result->Id) && Reruns++ < MaxReruns)
+      continue;
     if (Same.Result && !Terms.isConstant(Same.Result->Id))
       Same.Result->Id = Terms.status(Terms[Same.Result->Id].Type);
     return Same;

@@ -33,7 +33,9 @@ public:
       : Terms(Terms), Formulas(Formulas), Heap(Heap) {}
 
   /// The outcome of an earlier call that \p C, on \p Paths, would repeat.
-  std::optional<Outcome> find(const Call &C, const States &Paths);
+  /// \p Tested are the statuses that the program has gone on from.
+  std::optional<Outcome> find(const Call &C, const States &Paths,
+                              const llvm::DenseSet<TermId> &Tested);
   /// Keeps \p C if it changed nothing. \p FirstNewTerm is the first term that
   /// it made.
   void remember(Call C, States Before, const States &After, Outcome Result,

@@ -9,8 +9,14 @@ def is_undefined(entry):
     return any("division by zero" in lost["why"] for lost in entry.fields.get("lost", []))
 
 
+def needs_input_below_one(entry):
+    """`fits` speaks of inputs from 1 up, so it is true of a launch that none of them reaches."""
+    return "only for an input below 1" in (entry.fields.get("reason") or "")
+
+
 def implies(original, verdict):
-    return original.verdict in IMPLIED_BY[verdict] or is_undefined(original)
+    is_excused = is_undefined(original) or (verdict == "fits" and needs_input_below_one(original))
+    return original.verdict in IMPLIED_BY[verdict] or is_excused
 
 
 def is_implied(twin, originals):
