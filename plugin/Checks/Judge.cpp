@@ -231,20 +231,29 @@ Judgement occupancy::judge(const Unit &U, const JudgeOptions &Options) {
 }
 
 /// An error that has waited for its function's callers stands, unless they
-/// handle it. The link need not be able to prove it again from main.
+/// all handle it. The link need not be able to prove it again from main.
 static void
 keepUnhandledErrors(ArrayRef<const Unit *> Units, bool LinkFollows,
                     MutableArrayRef<std::optional<Judgement>> Results) {
-  std::set<std::tuple<Location, std::string, Arch>> Settled;
+  struct Callers {
+    bool Fail = false, Handle = false, Ignore = false;
+  };
+  std::map<std::tuple<Location, std::string, Arch>, Callers> ByLaunch;
+  auto CallersOf = [&](const Finding &F) -> Callers & {
+    return ByLaunch[{F.Where, F.KernelName, F.Gpu}];
+  };
   for (const std::optional<Judgement> &Result : Results)
     if (Result)
-      for (const Finding &F : Result->Findings)
-        if (F.Result == Verdict::Fails || F.MayBeHandled)
-          Settled.insert({F.Where, F.KernelName, F.Gpu});
+      for (const Finding &F : Result->Findings) {
+        Callers &Some = CallersOf(F);
+        Some.Fail |= F.Result == Verdict::Fails;
+        Some.Handle |= F.MayBeHandled;
+        Some.Ignore |= F.Result == Verdict::MayFail && !F.MayBeHandled;
+      }
   for (auto [U, Result] : zip(Units, Results))
     for (const Finding &F : U->Result.Findings)
-      if (F.AwaitsCallers &&
-          !Settled.contains({F.Where, F.KernelName, F.Gpu})) {
+      if (Callers Some = CallersOf(F);
+          F.AwaitsCallers && !Some.Fail && (Some.Ignore || !Some.Handle)) {
         Finding &Kept = Result->Findings.emplace_back(F);
         Kept.AwaitsLink = Kept.AwaitsCallers = LinkFollows;
       }

@@ -112,15 +112,13 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
                    .getBaseClassOffset(Base)
                    .getQuantity();
     }
-    // The derived class decides what its base's constructor is given.
-    if (!IsDowncast && Builder.Private.isOpenedByConstructor(*Derived))
-      return emit(
-          {.Op = Opcode::Offset,
-           .Operands = {value(From)},
-           .Number = Bytes,
-           .Length = uint32_t(
-               Context.getASTRecordLayout(Derived).getDataSize().getQuantity()),
-           .Sources = FromPrivate});
+    if (uint32_t Decided =
+            IsDowncast ? 0 : Builder.Private.bytesDecidedByDerived(*Derived))
+      return emit({.Op = Opcode::Offset,
+                   .Operands = {value(From)},
+                   .Number = Bytes,
+                   .Length = Decided,
+                   .Sources = FromPrivate});
     return offset(value(From), IsDowncast ? -Bytes : Bytes);
   }
   case CK_FloatingToIntegral:

@@ -5,6 +5,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/SmallPtrSet.h"
 
@@ -147,11 +148,16 @@ static bool isHidden(const FieldDecl &Field) {
          (Field.getType().isConstQualified() && Class && !Class->isAggregate());
 }
 
-bool PrivateMembers::isOpenedByConstructor(const CXXRecordDecl &Class) {
-  return copiedFields(Class).any() &&
-         llvm::any_of(Class.fields(), [&](const FieldDecl *Field) {
-           return isHidden(*Field) && !contains(*Field, Field->getAccess());
-         });
+uint32_t PrivateMembers::bytesDecidedByDerived(const CXXRecordDecl &Base) {
+  const ASTContext &Context = Base.getASTContext();
+  if (llvm::any_of(Base.fields(), [&](const FieldDecl *Field) {
+        return isHidden(*Field) && copiedFields(Base).any() &&
+               !contains(*Field, Field->getAccess());
+      }))
+    return Context.getASTRecordLayout(&Base).getDataSize().getQuantity();
+  return Base.isPolymorphic()
+             ? Context.getTypeSizeInChars(Context.VoidPtrTy).getQuantity()
+             : 0;
 }
 
 bool PrivateMembers::contains(const Decl &D, AccessSpecifier Access) {

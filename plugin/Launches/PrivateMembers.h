@@ -20,9 +20,10 @@ public:
   /// Whether \p D is a field that the project's class keeps to itself.
   /// \p Access differs from the field's own in a private base.
   bool contains(const clang::Decl &D, clang::AccessSpecifier Access);
-  /// Whether callers choose some hidden field of \p Class by its constructor.
-  /// A derived class need not let them.
-  bool isOpenedByConstructor(const clang::CXXRecordDecl &Class);
+  /// How many bytes of \p Base a caller could choose, were they not part of a
+  /// derived object. That decides what the constructor is given, and what the
+  /// virtual functions answer.
+  uint32_t bytesDecidedByDerived(const clang::CXXRecordDecl &Base);
   /// Whether \p D is private, and no code of its class gives it a value but 0.
   bool isNeverSet(const clang::Decl &D);
 

@@ -76,6 +76,8 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
         }))
       Exiting.push_back(Index);
   }
+  if (any_of(Code.Globals, [](const Global &G) { return G.Name == "environ"; }))
+    ChangedStates.insert(HiddenState::Environment);
   MayExitWithSuccess = Graph.withCallers(Exiting);
   for (auto [Index, F] : enumerate(Code.Functions)) {
     ChecksResults.push_back(!MayExitWithSuccess[Index] &&

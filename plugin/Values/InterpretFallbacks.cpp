@@ -28,7 +28,18 @@ void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   // A name such as `cleanup_mask` does not excuse a loop that computes.
   bool IsExcused = Stack.back().OnlyReports && Is != Kind::StandIn &&
                    !(OnHost && isOwnCode(Stack.back().F));
-  if (IsMuted || IsExcused)
+  // The formulas of a large program may not show that it is about to fail.
+  auto EndsInFailure = [](const Frame &Caller) {
+    if (!Caller.Running)
+      return false;
+    const Schedule::Step &At =
+        Caller.Order.Steps[Caller.Order.StepOf[Caller.Running -
+                                               Caller.F.Blocks.data()]];
+    return At.OnlyAborts && !At.MaySucceed;
+  };
+  if (IsMuted || IsExcused ||
+      ((Is == Kind::Possible || Is == Kind::Undefined) &&
+       any_of(Stack, EndsInFailure)))
     return;
   // A destructor that runs after a failure also runs after a success, from
   // another place.
@@ -210,7 +221,7 @@ bool Interpreter::printsData(const Instruction &I, State &S) {
       Id = Terms[Id].A;
     const Term &T = Terms[Id];
     if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
-        (Terms.is(Id, Leaf::Kind::Lost) && Terms.leaf(Id).Name == "stderr"))
+        (Terms.is(Id, Leaf::Kind::Lost) && Terms.leaf(Id).Spelling == "stderr"))
       return false;
     // The call that gave a rank counts for itself, and a time is no result.
     bool IsFromCall = Terms.is(Id, Leaf::Kind::Lost) &&

@@ -101,3 +101,8 @@ public:
 };
 void exchange(Serial &x) { x.exchange(); }
 void clear(Serial &x) { x.clear(); }
+
+// A derived class decides what its base's virtual functions answer.
+struct Line final : Open { int rank() const override { return 1; } };
+static void ofAnyRank(const Open &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: no-error
+void ofLine(const Line &x) { ofAnyRank(x); }
