@@ -3,6 +3,7 @@
 #include "Checks/Contexts.h"
 #include "Checks/KernelMatching.h"
 #include "Checks/Verdicts.h"
+#include "Checks/Waiting.h"
 #include "Ir/Linker.h"
 #include "Record/Lambdas.h"
 #include "Record/MissingCode.h"
@@ -228,35 +229,6 @@ Judgement occupancy::judge(const Unit &U, const JudgeOptions &Options) {
   MatchedUnit Matched(U);
   ProgramJudge{U.Code, Matched, nullptr, nullptr, Options}.run(Result);
   return std::move(*Result);
-}
-
-/// An error that has waited for its function's callers stands, unless they
-/// all handle it. The link need not be able to prove it again from main.
-static void
-keepUnhandledErrors(ArrayRef<const Unit *> Units, bool LinkFollows,
-                    MutableArrayRef<std::optional<Judgement>> Results) {
-  struct Callers {
-    bool Fail = false, Handle = false, Ignore = false;
-  };
-  std::map<std::tuple<Location, std::string, Arch>, Callers> ByLaunch;
-  auto CallersOf = [&](const Finding &F) -> Callers & {
-    return ByLaunch[{F.Where, F.KernelName, F.Gpu}];
-  };
-  for (const std::optional<Judgement> &Result : Results)
-    if (Result)
-      for (const Finding &F : Result->Findings) {
-        Callers &Some = CallersOf(F);
-        Some.Fail |= F.Result == Verdict::Fails;
-        Some.Handle |= F.MayBeHandled;
-        Some.Ignore |= F.Result == Verdict::MayFail && !F.MayBeHandled;
-      }
-  for (auto [U, Result] : zip(Units, Results))
-    for (const Finding &F : U->Result.Findings)
-      if (Callers Some = CallersOf(F);
-          F.AwaitsCallers && !Some.Fail && (Some.Ignore || !Some.Handle)) {
-        Finding &Kept = Result->Findings.emplace_back(F);
-        Kept.AwaitsLink = Kept.AwaitsCallers = LinkFollows;
-      }
 }
 
 std::vector<std::optional<Judgement>>

@@ -3,6 +3,7 @@
 #include "Checks/Proof.h"
 #include "Checks/LostValues.h"
 #include "Checks/Samples.h"
+#include "Checks/Waiting.h"
 #include "Values/Witness.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -39,8 +40,6 @@ private:
   bool isDoomed(const Launch &L);
   Formula withoutLibraryTests(Formula F);
   Formula findAlternatives(const Launch &L) const;
-  bool callsOtherFiles(const Launch &L);
-  Proof certain(const Launch &L, const WitnessResult &Witness);
   Proof doubted(const Launch &L, const Twine &Why,
                 uint32_t Place = NoIndex) const;
 
@@ -55,7 +54,6 @@ private:
   DenseSet<TermId> RefusedStatuses;
   DenseMap<Formula, Formula> WithoutErrorChecks;
   DenseMap<uint32_t, uint64_t> StepsBySite;
-  std::optional<bool> CallsOtherFiles;
 };
 } // namespace
 
@@ -136,49 +134,6 @@ Formula Prover::findAlternatives(const Launch &L) const {
           Formulas.both(P.Config->Conditions, Failing.at(&L)) == Never)
         Instead = Formulas.either(Instead, P.Config->Conditions);
   return Instead;
-}
-
-bool Prover::callsOtherFiles(const Launch &L) {
-  if (!CallsOtherFiles) {
-    BitVector Called = C.Graph.reachableFrom(L.EntryPoint);
-    CallsOtherFiles = any_of(Called.set_bits(), [&](unsigned Index) {
-      const Function &F = C.Source.Functions[Index];
-      return F.Blocks.empty() && F.CallEffects == Function::Effects::Arbitrary;
-    });
-  }
-  return *CallsOtherFiles;
-}
-
-/// Unlike an argument, getenv("TILE"), getchar() and x.size(0) are inputs only
-/// as far as one file can tell.
-static bool mayBeDecidedElsewhere(const TermPool &Terms, TermId Input) {
-  Leaf::Reading How = Terms.leaf(Input).Read;
-  return How == Leaf::Reading::Field ||
-         (How == Leaf::Reading::None &&
-          !Terms.derivationOf(Input).Operation.empty());
-}
-
-/// A proof waits for the link if it has assumed something of other files: that
-/// they leave its inputs free, do nothing odd, or ignore the error code.
-Proof Prover::certain(const Launch &L, const WitnessResult &Witness) {
-  if (!C.LinkFollows)
-    return {Result::Certain};
-  if ((startsAtMain(L) && callsOtherFiles(L)) ||
-      any_of(make_first_range(Witness.Inputs), [&](TermId Input) {
-        return mayBeDecidedElsewhere(C.Paths.Terms, Input);
-      }))
-    return {.Is = Result::Certain, .AwaitsLink = true};
-  if (startsAtMain(L))
-    return {Result::Certain};
-  bool IsNoticed = any_of(refusedPaths(L), [&](const Launch::Path &P) {
-    return any_of(Statuses.withLaterOnes(P.Config->Status), [&](TermId Status) {
-      return C.Paths.HandedOnStatuses.contains(Status) ||
-             Statuses.goesOnAfter(Status);
-    });
-  });
-  return {.Is = Result::Certain,
-          .AwaitsLink = IsNoticed,
-          .AwaitsCallers = IsNoticed};
 }
 
 Proof Prover::doubted(const Launch &L, const Twine &Why, uint32_t Place) const {
@@ -309,7 +264,7 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   append_range(Query.Sizes, L.sizeTerms());
   WitnessResult Own = searchWithinBudget(L, Query);
   if (Own.IsFound)
-    return certain(L, Own);
+    return certainProof(C, L, Statuses, Own);
 
   // If all instantiations at this place fail, it does not matter which runs.
   Query.Possible = Query.Goal;
@@ -324,7 +279,7 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     }
   if (Query.Goal != Query.Possible)
     if (WitnessResult Shared = searchWithinBudget(L, Query); Shared.IsFound)
-      return certain(L, Shared);
+      return certainProof(C, L, Statuses, Shared);
 
   uint32_t Place = Own.OpenVariable == NoIndex
                        ? NoIndex
