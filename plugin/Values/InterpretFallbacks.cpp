@@ -223,13 +223,15 @@ bool Interpreter::printsData(const Instruction &I, State &S) {
     if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
         (Terms.is(Id, Leaf::Kind::Lost) && Terms.leaf(Id).Spelling == "stderr"))
       return false;
+    if (T.Type.IsPointer || !(T.Sources & (FromLoss | FromStorage)) ||
+        Terms.isConstant(Id) || Terms.isInput(Id))
+      continue;
     // The call that gave a rank counts for itself, and a time is no result.
     bool IsFromCall = Terms.is(Id, Leaf::Kind::Lost) &&
                       (Terms.leaf(Id).Why == Loss::Kind::UndefinedFunction ||
                        Terms.leaf(Id).Name == "count" ||
                        isHousekeeping("", Terms.leaf(Id).Name));
-    HasData |= T.Sources & (FromLoss | FromStorage) && !T.Type.IsPointer &&
-               !Terms.isConstant(Id) && !Terms.isInput(Id) && !IsFromCall;
+    HasData |= !IsFromCall;
   }
   return HasData;
 }
@@ -306,15 +308,18 @@ void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {
   Known = Out.Formulas.either(Known, S.Conditions);
 }
 
-void Interpreter::keepStatuses(TermId Id) {
+static void addStatuses(const TermPool &Terms, TermId Id,
+                        DenseSet<TermId> &Into) {
   if (Terms[Id].Sources & FromStatus)
-    forEachLeaf(Terms, Id, [&](TermId Part) { Out.KeptStatuses.insert(Part); });
+    forEachLeaf(Terms, Id, [&](TermId Part) { Into.insert(Part); });
+}
+
+void Interpreter::keepStatuses(TermId Id) {
+  addStatuses(Terms, Id, Out.KeptStatuses);
 }
 
 void Interpreter::handOnStatuses(TermId Id) {
-  if (Terms[Id].Sources & FromStatus)
-    forEachLeaf(Terms, Id,
-                [&](TermId Part) { Out.HandedOnStatuses.insert(Part); });
+  addStatuses(Terms, Id, Out.HandedOnStatuses);
 }
 
 /// A status in an error_code or a map can be tested without it showing.
