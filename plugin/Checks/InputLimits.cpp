@@ -3,13 +3,13 @@
 #include "Checks/InputLimits.h"
 #include "Checks/Cooperative.h"
 #include "Checks/FailingInputs.h"
+#include "Checks/LimitText.h"
 #include "Checks/LostValues.h"
 #include "Values/TermText.h"
 
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include <numeric>
 
 using namespace llvm;
 using namespace occupancy;
@@ -43,7 +43,6 @@ private:
   void findZeros();
   void requirePositiveGlobals(const Demand &First);
   void add(Limit New);
-  std::vector<NamedPlace> namesOf(ArrayRef<TermId> Inputs) const;
 
   const TracedProgram &C;
   const Launch &L;
@@ -52,42 +51,6 @@ private:
   InputLimits Result;
 };
 } // namespace
-
-std::vector<NamedPlace> LimitFinder::namesOf(ArrayRef<TermId> Inputs) const {
-  std::vector<NamedPlace> Names;
-  for (TermId Id : Inputs)
-    Names.push_back({Terms.nameInLimits(Id).str(),
-                     C.Source.location(Terms.leaf(Id).Place)});
-  return Names;
-}
-
-/// Splits `4 * rows * (2 * columns)` into its unknown \p Factors and 8.
-static Wide splitProduct(const TermPool &Terms, TermId Id,
-                         SmallVectorImpl<TermId> &Factors) {
-  Id = Terms.withoutCasts(Id);
-  const Term &T = Terms[Id];
-  if (T.Op == Opcode::Constant &&
-      Range{1, INT32_MAX}.contains(Range::exactly(Terms.number(Id))))
-    return Terms.number(Id);
-  if (T.Op != Opcode::Multiply) {
-    Factors.push_back(Id);
-    return 1;
-  }
-  Wide First = splitProduct(Terms, T.A, Factors);
-  return std::min<Wide>(First * splitProduct(Terms, T.B, Factors), INT64_MAX);
-}
-
-/// A number that divides every value of \p Id: 4, for `rows * 4 + tile * 8`.
-static int64_t commonDivisor(const TermPool &Terms, TermId Id) {
-  SmallVector<TermId> Factors;
-  Wide Scale = splitProduct(Terms, Id, Factors);
-  if (Factors.size() != 1 || Scale != 1)
-    return Scale <= INT32_MAX ? Scale : 1;
-  const Term &T = Terms[Factors[0]];
-  return T.Op == Opcode::Add || T.Op == Opcode::Subtract
-             ? std::gcd(commonDivisor(Terms, T.A), commonDivisor(Terms, T.B))
-             : 1;
-}
 
 /// What the checks say if the size of \p D is \p Size, and all else is as it
 /// was.
@@ -110,52 +73,12 @@ Outcome LimitFinder::refusalOf(const Demand &D, const Demand::OnPath &On,
 
 std::optional<Limit> LimitFinder::describe(const Demand &D,
                                            const InputLimit &Found) {
-  SmallVector<TermId> Factors;
-  Wide Scale = splitProduct(Terms, Found.Bounded, Factors);
-  sort(Factors);
-  TermText Whole;
-  for (TermId Factor : Factors) {
-    std::optional<TermText> Part =
-        spellTerm(Terms, Factor, Found.IsUpper ? Slack::Higher : Slack::Lower,
-                  Factors.size() > 1);
-    // In `sizes[i] * sizes[i] <= 1`, a loop has read two inputs by one name.
-    auto IsAmbiguous = [&](TermId Input) {
-      return !Whole.Inputs.contains(Input) &&
-             any_of(Whole.Inputs, [&](TermId Earlier) {
-               return Terms.nameInLimits(Earlier) == Terms.nameInLimits(Input);
-             });
-    };
-    if (!Part || any_of(Part->Inputs, IsAmbiguous))
-      return std::nullopt;
-    Whole.Text += (Whole.Text.empty() ? "" : " * ") + Part->Text;
-    Whole.Inputs.insert_range(Part->Inputs);
-    Whole.IsExact &= Part->IsExact;
-  }
-  if (Scale != 1 && Found.Bound < 0)
+  std::optional<SpelledLimit> Spelled = spellLimit(C, D, Found);
+  if (!Spelled)
     return std::nullopt;
-
-  Wide Bound = (Found.Bound + (Found.IsUpper ? 0 : Scale - 1)) / Scale;
-  Limit New{.Needs = {.Text = Whole.Text + (Found.IsUpper ? " <= " : " >= ") +
-                              toString(Bound),
-                      .Id = D.Id,
-                      .IsExact = Found.IsExact && Whole.IsExact,
-                      .Inputs = namesOf(Whole.Inputs.getArrayRef()),
-                      .Bounded = Whole.Text},
-            .Culprit = D.Culprit,
-            .What = D.What,
-            .Bounded = Found.Bounded};
-  (Found.IsUpper ? New.Needs.Most : New.Needs.Least) = Bound;
-  // Below a lower limit, the value next to it says more than a negative one.
-  Wide Failing = Found.IsUpper ? Bound + 1 : Found.Lowest >= 1 ? 1 : Bound - 1;
-  if (Found.IsUpper && Factors.size() == 1 && Bound >= 0) {
-    Wide Step = commonDivisor(Terms, Factors[0]);
-    Failing = (Bound / Step + 1) * Step;
-  }
-  New.FailingValue = Failing * Scale;
-  New.FailingInput = (Found.IsUpper ? "from " : "for ") + Whole.Text + " = " +
-                     toString(Failing);
+  Limit New = std::move(Spelled->Spelled);
   if (auto Failure = Solver.findFailure(D, Found.Bounded, New.FailingValue);
-      Failure && Whole.IsExact) {
+      Failure && Spelled->HasExactText) {
     New.FailingPath = *Failure->first;
     New.Refusal = refusalOf(D, *Failure->first, Failure->second);
   }
@@ -216,7 +139,7 @@ void LimitFinder::searchFailure(const Demand &D, ArrayRef<Demand::OnPath> Open,
           !Name.empty() && !Terms[Input].Type.IsFloat) {
         New.FailingInput +=
             (StringRef(Comma) + Name + " = " + toString(Value)).str();
-        append_range(New.Needs.Inputs, namesOf(Input));
+        append_range(New.Needs.Inputs, namesOf(C, Input));
       }
     if (New.Needs.Inputs.empty())
       continue;
@@ -376,7 +299,7 @@ void LimitFinder::limitCooperativeGrid() {
     }
     if (!Terms.isConstant(C.Paths.SmCount) && !IsSettled)
       Blocks->Inputs.insert(C.Paths.SmCount);
-    New.Needs.Inputs = namesOf(Blocks->Inputs.getArrayRef());
+    New.Needs.Inputs = namesOf(C, Blocks->Inputs.getArrayRef());
     if (none_of(Result.Limits, [&](const Limit &Old) {
           return Old.Needs.Text == New.Needs.Text;
         }))
@@ -435,7 +358,7 @@ void LimitFinder::requirePositiveGlobals(const Demand &First) {
       continue;
     std::string Name = Terms.nameInLimits(Id).str();
     bool IsExact = Solver.failsForZero(Id, C.Gpu);
-    add({.Needs = {Name + " >= 1", First.Id, IsExact, namesOf(Id), Name, 1},
+    add({.Needs = {Name + " >= 1", First.Id, IsExact, namesOf(C, Id), Name, 1},
          .Culprit = First.Culprit,
          .What = First.What,
          .Bounded = Id});

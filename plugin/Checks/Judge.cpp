@@ -45,6 +45,8 @@ struct ProgramJudge {
   }
   bool linkFollows() const { return !Scope || Scope->LinkFollows; }
   LaunchedKernel describeKernel(uint32_t Index, Arch Gpu) const;
+  void noteWhoConfigures(MutableArrayRef<LaunchedKernel> Kernels,
+                         const Trace &Paths) const;
   void run(MutableArrayRef<std::optional<Judgement>> Results) const;
 };
 } // namespace
@@ -115,6 +117,22 @@ LaunchedKernel ProgramJudge::describeKernel(uint32_t Index, Arch Gpu) const {
                                 : "no compiled kernel has this name";
   }
   return K;
+}
+
+void ProgramJudge::noteWhoConfigures(MutableArrayRef<LaunchedKernel> Kernels,
+                                     const Trace &Paths) const {
+  SmallSetVector<uint32_t, 4> Lost(from_range, Paths.EscapedKernels);
+  for (auto [Index, Declared] : enumerate(Source.Kernels))
+    if (Declared.IsReferencedOutside)
+      Lost.insert(Index);
+  for (uint32_t Index : Lost)
+    if (Exposure &Access = Kernels[Index].Access; Access == Exposure::Sealed)
+      Access = linkFollows() ? Exposure::AwaitsLink : Exposure::Open;
+  for (const Setting &Made : Paths.Settings)
+    for (uint32_t Index : Made.KernelIndex == NoIndex
+                              ? Lost.getArrayRef()
+                              : ArrayRef(Made.KernelIndex))
+      Kernels[Index].Settings.push_back(&Made);
 }
 
 void ProgramJudge::run(
@@ -194,17 +212,7 @@ void ProgramJudge::run(
     if (Options.Observe)
       Options.Observe(Source, *Paths, Gpu);
 
-    for (const Setting &Made : Paths->Settings)
-      Kernels[Made.KernelIndex].Settings.push_back(&Made);
-    auto Expose = [&](LaunchedKernel &K) {
-      if (K.Access == Exposure::Sealed)
-        K.Access = linkFollows() ? Exposure::AwaitsLink : Exposure::Open;
-    };
-    for (uint32_t Index : Paths->EscapedKernels)
-      Expose(Kernels[Index]);
-    for (auto [Declared, K] : zip(Source.Kernels, Kernels))
-      if (Declared.IsReferencedOutside)
-        Expose(K);
+    noteWhoConfigures(Kernels, *Paths);
 
     InputConditions Tests(Paths->Terms, Paths->Formulas);
     auto InterpretSample = [&](const Sample &Chosen, ArrivalTest IsLast) {

@@ -1,6 +1,7 @@
 //===- Launch.cpp - One launch in one calling context ---------------------===//
 
 #include "Checks/Launch.h"
+#include "Values/Evaluator.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -30,6 +31,34 @@ static void adoptPathsBehindChecks(const TracedProgram &C, Launch &L) {
     if (P.isRefused())
       L.Paths.push_back(std::move(P));
   }
+}
+
+/// The interpreter lets any launch succeed. But once the first of these is
+/// known to be refused, the second has only one size:
+///
+///   k<<<1, 2048>>>();
+///   k<<<1, cudaGetLastError() ? 256 : 2048>>>();
+static void dropPathsAfterImpossibleSuccess(const TracedProgram &C,
+                                            MutableArrayRef<Launch> Launches) {
+  Evaluator Run(C.Paths.Terms, C.Paths.Formulas);
+  for (const Launch &L : Launches)
+    for (const Launch::Path &P : L.Paths)
+      if (P.isRefused() && P.Config->HasOwnStatus && !P.Config->IsDoubtful &&
+          C.Paths.TestedStatuses.contains(P.Config->Status))
+        Run.assume(P.Config->Status, AnyError);
+  auto IsImpossible = [&](const Launch::Path &P) {
+    return Run.holds(P.Config->Conditions) == Truth::False;
+  };
+  auto IsImpossibleRefusal = [&](const Launch::Path &P) {
+    return P.isRefused() && IsImpossible(P);
+  };
+  // A launch that only an earlier failure hides is still reported.
+  for (Launch &L : Launches)
+    if (any_of(L.Paths, IsImpossibleRefusal) &&
+        any_of(L.Paths, [&](const Launch::Path &P) {
+          return !P.isRefused() && !IsImpossible(P);
+        }))
+      erase_if(L.Paths, IsImpossibleRefusal);
 }
 
 std::vector<Launch> occupancy::findLaunches(const TracedProgram &C) {
@@ -70,5 +99,7 @@ std::vector<Launch> occupancy::findLaunches(const TracedProgram &C) {
     if (L.Paths.empty())
       adoptPathsBehindChecks(C, L);
   }
+  if (!C.Paths.TestedStatuses.empty())
+    dropPathsAfterImpossibleSuccess(C, Launches);
   return Launches;
 }

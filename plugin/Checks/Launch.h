@@ -34,6 +34,9 @@ struct TracedProgram {
   mutable llvm::DenseMap<uint32_t, uint64_t> SolvingSteps{}, SearchingSteps{};
 };
 
+/// The values of a cudaError_t other than success.
+constexpr Range AnyError{1, 999};
+
 constexpr char FailedCheckNote[] =
     "the library stops the program here, and does not try the launch";
 

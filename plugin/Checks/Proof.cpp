@@ -33,6 +33,10 @@ private:
   /// Whether \p Status is of a launch that may be refused, and that the program
   /// may be able to do without.
   bool isOfProbe(TermId Status);
+  /// Whether a proof may take \p Status to be zero.
+  bool isTakenToPass(TermId Status) {
+    return Statuses.onlyStopsWork(Status) && !isOfProbe(Status);
+  }
   /// The runs that take one of the paths for which \p Counts holds, if all that
   /// get to the launch do. Otherwise Never.
   Formula findFailing(const Launch &L,
@@ -207,7 +211,7 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
                        Formulas.implies(Statuses.succeeds(), Failing.at(&L));
   auto Passes = [&](TermId Status) {
     return (IsUnavoidable && !RefusedStatuses.contains(Status)) ||
-           (Statuses.onlyStopsWork(Status) && !isOfProbe(Status));
+           isTakenToPass(Status);
   };
   auto Alternatives = [&] { return findAlternatives(L); };
   WitnessQuery Query{.Goal = Failing.at(&L),
@@ -297,7 +301,9 @@ Proof Prover::prove(const Launch &L) {
   // Only the link shows whether a function in another file calls exit(0).
   bool TrustsLibraries = IsDoomed && !C.LinkFollows;
   auto Keeps = [&] {
-    return !HingesOnThisGpu && isMeantToRun(C, L, Failing.at(&L), Statuses);
+    return !HingesOnThisGpu &&
+           isMeantToRun(C, L, Failing.at(&L), Statuses.succeeds(),
+                        [&](TermId Status) { return isTakenToPass(Status); });
   };
   if (std::optional<Proof> Validated = findValidator(
           C, L, /*InLibraries=*/!TrustsLibraries && !isBehindCheck(L))) {

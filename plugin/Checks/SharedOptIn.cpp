@@ -46,6 +46,9 @@ static Objection allowForOtherCode(const Subject &S, Objection Found,
     return Found;
   } else if (S.Launched.Access == Exposure::Referenced) {
     return safeUpTo(Most, ", if a file that was not analysed opts in");
+  } else if (Found.Strength == Kind::Refused) {
+    Found.note(S.Launched.Where, "not an error, because code that the guard "
+                                 "cannot see may opt in for this kernel");
   }
   Found.Strength = std::max(Found.Strength, Kind::Likely);
   Found.AwaitsLink = S.Launched.Access == Exposure::AwaitsLink;

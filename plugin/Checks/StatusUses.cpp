@@ -8,7 +8,6 @@ using namespace occupancy;
 
 /// The cudaError_t values with which a launch is refused.
 constexpr int32_t LaunchErrors[] = {1, 9, 98, 209, 701, 720, 912};
-constexpr Range AnyError{1, 999};
 /// A long loop does its work many times.
 constexpr size_t MaxTimesCompared = 8;
 
@@ -31,19 +30,13 @@ static SmallVector<Formula, 2> timesOf(const HostWork &Work,
   return Times;
 }
 
-static void passAllStatuses(Evaluator &Run, const TermPool &Terms) {
-  Run.setDefault([&Terms](TermId Id, Range Declared) {
-    return Terms.is(Id, Leaf::Kind::Status) ? Range::exactly(0) : Declared;
-  });
-}
-
 StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
     : Paths(Paths), Launches(Launches),
       Works(Paths.HostWorks[Launches.front()->Root]),
       Finishes(Paths.Finishes.lookup(Launches.front()->Root)),
       Succeeds(Paths.Formulas.either(
           Finishes, Paths.Exits.lookup(Launches.front()->Root))) {
-  passAllStatuses(AllPass, Paths.Terms);
+  AllPass.passAllStatuses();
   SmallVector<Formula> Goals;
   for (const HostWork &Work : Works)
     if (Work.Is == HostWork::Kind::StandIn)
@@ -99,7 +92,7 @@ Range StatusUses::outcomeOnPathsOf(TermId Status, TermId Test) const {
   auto Sorted = Parts.takeVector();
   sort(Sorted);
   Evaluator OnItsPaths(Terms, Paths.Formulas);
-  passAllStatuses(OnItsPaths, Terms);
+  OnItsPaths.passAllStatuses();
   for (TermId Id : Sorted) {
     if (!Terms.is(Id, Leaf::Kind::Choice))
       continue;
@@ -172,10 +165,14 @@ SmallVector<TermId> StatusUses::withLaterOnes(TermId Status) const {
   return to_vector(Found);
 }
 
+Evaluator StatusUses::assuming(TermId Status, Range Values) const {
+  Evaluator Run(Paths.Terms, Paths.Formulas);
+  Run.assume(Status, Values);
+  return Run;
+}
+
 bool StatusUses::canHold(Formula F, TermId Status, Range Error) const {
-  Evaluator Failing(Paths.Terms, Paths.Formulas);
-  Failing.assume(Status, Error);
-  return Failing.holds(F) != Truth::False;
+  return assuming(Status, Error).holds(F) != Truth::False;
 }
 
 bool StatusUses::isHandled(Formula Refused, TermId Status) const {
@@ -230,9 +227,11 @@ const HostWork *StatusUses::findOptionalWork(const Launch &Of, Formula Refused,
   if (!goesOnAfter(Status))
     return nullptr;
   Formula GoesOn = Paths.Formulas.both(Refused, Succeeds);
-  auto RunsWith = [&](ArrayRef<Formula> Times, Range Values) {
+  Evaluator Failing = assuming(Status, AnyError),
+            Passing = assuming(Status, Range::exactly(0));
+  auto RunsWith = [&](ArrayRef<Formula> Times, Evaluator &Run) {
     return any_of(Times.take_front(MaxTimesCompared), [&](Formula Runs) {
-      return canHold(Paths.Formulas.both(Runs, GoesOn), Status, Values);
+      return Run.holds(Paths.Formulas.both(Runs, GoesOn)) != Truth::False;
     });
   };
   // return host[5] != 1;
@@ -240,8 +239,7 @@ const HostWork *StatusUses::findOptionalWork(const Launch &Of, Formula Refused,
   for (auto [Index, Work] : enumerate(Works)) {
     if (!is_contained({Kind::Fetch, Kind::StandIn, Kind::Assignment},
                       Work.Is) ||
-        RunsWith(Work.Runs, AnyError) ||
-        !RunsWith(Work.Runs, Range::exactly(0)))
+        RunsWith(Work.Runs, Failing) || !RunsWith(Work.Runs, Passing))
       continue;
     // A function that just returns has stopped on the error, whatever its
     // caller does next.
@@ -251,13 +249,13 @@ const HostWork *StatusUses::findOptionalWork(const Launch &Of, Formula Refused,
     auto IsDoneLater = [&](const HostWork &Later) {
       return Later.Is != Kind::Assignment &&
              Paths.isWithin(Later.ContextIndex, Deciding) &&
-             RunsWith(Later.Runs, AnyError);
+             RunsWith(Later.Runs, Failing);
     };
     auto IsMadeLater = [&](const Launch *Other) {
       return Paths.isWithin(Other->ContextIndex, Deciding) &&
              any_of(Other->Paths, [&](const Launch::Path &P) {
                return P.Config->Status > Status &&
-                      RunsWith(P.Config->Conditions, AnyError);
+                      RunsWith(P.Config->Conditions, Failing);
              });
     };
     if (any_of(Works.drop_front(Index + 1), IsDoneLater) ||
@@ -299,8 +297,7 @@ static bool isSearchOfText(const Leaf &Value) {
 
 bool StatusUses::testsAfter(TermId Status, ArrayRef<Formula> Goals,
                             function_ref<bool(const Leaf &)> Counts) const {
-  Evaluator Failing(Paths.Terms, Paths.Formulas);
-  Failing.assume(Status, AnyError);
+  Evaluator Failing = assuming(Status, AnyError);
   bool IsFound = false;
   Paths.Formulas.forEachNode(Goals, [&](FormulaPool::Node N) {
     const Condition &Branch = Paths.Formulas.condition(N.Variable);
@@ -334,8 +331,7 @@ bool StatusUses::mayExpectCount(Formula Refused, TermId Status) const {
 bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
   if (!goesOnAfter(Status))
     return false;
-  Evaluator Failing(Paths.Terms, Paths.Formulas);
-  Failing.assume(Status, AnyError);
+  Evaluator Failing = assuming(Status, AnyError);
   SmallVector<Formula> Fallbacks;
   auto Consider = [&](Formula Runs) {
     if (Formula Both = Paths.Formulas.both(Refused, Runs);

@@ -71,6 +71,7 @@ private:
   /// Adds to \p Into each status whose failure can make \p N hold.
   void findEnabling(FormulaPool::Node N, llvm::DenseSet<TermId> &Into);
   void findCausesOfWork();
+  Evaluator assuming(TermId Status, Range Values) const;
   bool canHold(Formula F, TermId Status, Range Error) const;
 
   Trace &Paths;

@@ -41,7 +41,8 @@ static bool passesExportedFunction(const TracedProgram &C, const Launch &L) {
 }
 
 bool occupancy::isMeantToRun(const TracedProgram &C, const Launch &L,
-                             Formula Failing, const StatusUses &Statuses) {
+                             Formula Failing, Formula Succeeds,
+                             function_ref<bool(TermId)> Passes) {
   constexpr uint64_t MaxSearchSteps = 200'000;
   const Function &Main = C.Source.Functions[L.EntryPoint];
   if (Main.CalledBy != Function::Callers::Main || !C.Paths.Given.empty() ||
@@ -50,8 +51,7 @@ bool occupancy::isMeantToRun(const TracedProgram &C, const Launch &L,
   const TermPool &Terms = C.Paths.Terms;
   FormulaPool &Formulas = C.Paths.Formulas;
   Formula Skips = C.Paths.SkipsLoop.lookup(L.Root);
-  Formula GivesUp = Formulas.negation(Statuses.succeeds());
-  auto Passes = [&](TermId Status) { return Statuses.onlyStopsWork(Status); };
+  Formula GivesUp = Formulas.negation(Succeeds);
   WitnessQuery Query{
       .Goal = Formulas.either(Failing, Formulas.either(GivesUp, Skips)),
       .Possible = Failing,

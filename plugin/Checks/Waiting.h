@@ -18,15 +18,15 @@ namespace occupancy {
 bool linkMayOverturn(const TracedProgram &C, const Launch &L,
                      const WitnessResult &Witness);
 
-/// Whether main calls the function with \p L whatever the user types, unless it
+/// Whether main, run with no arguments, calls the function with \p L, unless it
 /// gives up first or has a loop with no trips. \p Failing says which runs are
-/// refused there.
+/// refused there; \p Succeeds and \p Passes are as in WitnessQuery.
 ///
 ///   if (!Config.count("steps")) return 1;
 ///   for (int I = 0; I < Config["steps"]; ++I) step();   // Meant to run.
 ///   if (Config.count("wide")) wideStep();               // Perhaps not.
 bool isMeantToRun(const TracedProgram &C, const Launch &L, Formula Failing,
-                  const StatusUses &Statuses);
+                  Formula Succeeds, llvm::function_ref<bool(TermId)> Passes);
 
 /// Adds to a link's \p Results each waiting error of \p Units that the link
 /// has not proven again, but has no reason to doubt. One that is never reached

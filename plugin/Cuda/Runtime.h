@@ -37,6 +37,8 @@ private:
   TermId runtimeCall(const Instruction &I, State &S, States &Forks);
   TermId setAttribute(const Instruction &I, State &S, States &Forks);
   void kernelAttributes(const Instruction &I, State &S);
+  void noteSetting(const State &S, uint32_t KernelIndex, unsigned Which,
+                   Value Amount);
   void activeBlocks(const Instruction &I, State &S, States &Forks);
   void bestBlockSize(const Instruction &I, State &S);
   /// Marks \p S as refused, and returns a path that pretends it was not.

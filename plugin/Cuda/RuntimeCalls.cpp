@@ -102,17 +102,29 @@ std::optional<State> Runtime::refuse(const Instruction &I, State &S,
   return Pretending;
 }
 
+void Runtime::noteSetting(const State &S, uint32_t KernelIndex, unsigned Which,
+                          Value Amount) {
+  if (S.History.IsHypothetical || Run.isMuted())
+    return;
+  Function::Callers CalledBy = Run.entryPoint().CalledBy;
+  Out.Settings.push_back({KernelIndex, Which, quantity(S, Amount),
+                          CalledBy != Function::Callers::Main &&
+                              CalledBy != Function::Callers::External});
+}
+
 TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
   TermId KernelId = Run.operand(S, I, 0).Id;
   std::optional<Wide> Which = Run.exactly(S, Run.operand(S, I, 1).Id);
   Value Amount{Terms.withoutCasts(Run.operand(S, I, 2).Id), I.Place};
   TermId Success = Terms.constant(0, I.Type), Status = Success;
   TermId Failure = Terms.constant(CudaErrorInvalidValue, I.Type);
-  if (!Which || uint64_t(*Which) >= NumKernelAttributes ||
-      kernelIndexOf(KernelId) == NoIndex) {
+  bool IsFollowed = Which && uint64_t(*Which) < NumKernelAttributes;
+  if (!IsFollowed || kernelIndexOf(KernelId) == NoIndex) {
     Heap.escape(S, KernelId);
     S.History.RanUnseenCode = true;
     S.History.LastConfigured = NoIndex;
+    if (IsFollowed)
+      noteSetting(S, NoIndex, *Which, Amount);
     return Terms.status(I.Type);
   }
   auto Fail = [&](State &Path) {
@@ -158,13 +170,7 @@ TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
       Status = Terms.device(I.Type);
   }
   Set(S);
-  if (!S.History.IsHypothetical && !Run.isMuted()) {
-    Function::Callers CalledBy = Run.entryPoint().CalledBy;
-    Out.Settings.push_back({kernelIndexOf(KernelId), unsigned(*Which),
-                            quantity(S, Amount),
-                            CalledBy != Function::Callers::Main &&
-                                CalledBy != Function::Callers::External});
-  }
+  noteSetting(S, kernelIndexOf(KernelId), *Which, Amount);
   return Status;
 }
 

@@ -181,7 +181,7 @@ TermId Runtime::statusOfLaunch(const Instruction &I, State &S) {
 bool Runtime::launch(const Instruction &I, State &S) {
   TermId KernelId = Run.operand(S, I, LaunchKernel).Id;
   Arrival A{I.Target, Run.contextIndex(), kernelIndexOf(KernelId)};
-  TermId Status = statusOfLaunch(I, S);
+  TermId FirstNewTerm = Terms.size(), Status = statusOfLaunch(I, S);
   Run.define(S, I, {Status});
   if (Run.isMuted())
     return true;
@@ -253,6 +253,7 @@ bool Runtime::launch(const Instruction &I, State &S) {
   C.IsDoubtful = Run.isDoubtful();
   C.Conditions = S.Conditions;
   C.Status = Status;
+  C.HasOwnStatus = Status >= FirstNewTerm;
   C.Shown = S.History.Shown;
   if (any_of(C.sizes(), [&](const Quantity *Size) {
         return !Terms.isConstant(Size->Term) ||

@@ -71,6 +71,8 @@ struct Configuration {
   std::shared_ptr<const Constraints> Known;
   /// What the program sees if it asks how the launch went.
   TermId Status = NoIndex;
+  /// Status was made for this launch, and not for an earlier call.
+  bool HasOwnStatus = false;
   ShownNumbers::List Shown = NoIndex;
   /// The place of a library's check that ends the program before the launch.
   uint32_t FailedCheck = NoIndex;
@@ -100,6 +102,7 @@ struct Refusal {
 
 /// A cudaFuncSetAttribute that succeeds on some path.
 struct Setting {
+  /// NoIndex if it may be for any kernel whose address was lost.
   uint32_t KernelIndex = 0;
   unsigned Attribute = 0;
   Quantity Amount;

@@ -16,29 +16,35 @@ BitVector CallGraph::closure(const Edges &Graph, ArrayRef<uint32_t> Starts) {
   return Reached;
 }
 
-BitVector CallGraph::withCallers(ArrayRef<uint32_t> Functions) const {
-  BitVector All = closure(Callers, Functions);
-  for (uint32_t Index : Functions)
+BitVector CallGraph::closureWithStarts(const Edges &Graph,
+                                       ArrayRef<uint32_t> Starts) {
+  BitVector All = closure(Graph, Starts);
+  for (uint32_t Index : Starts)
     All.set(Index);
   return All;
+}
+
+bool occupancy::callsThroughPointer(const Function &F) {
+  return any_of(F.Blocks, [](const Block &B) {
+    return any_of(B.Instructions, [](const Instruction &I) {
+      return I.Op == Opcode::CallIndirect;
+    });
+  });
 }
 
 static bool mayItselfNotReturn(const Function &F) {
   if (F.Blocks.empty() || F.IsDoubtful)
     return F.CallEffects == Function::Effects::Arbitrary || F.MayThrow ||
            F.NeverReturns;
-  return any_of(F.Blocks, [](const Block &B) {
-    return B.Terminator >= Block::Exit::Throw ||
-           any_of(B.Instructions, [](const Instruction &I) {
-             return I.Op == Opcode::CallIndirect;
-           });
-  });
+  return callsThroughPointer(F) || any_of(F.Blocks, [](const Block &B) {
+           return B.Terminator >= Block::Exit::Throw;
+         });
 }
 
 CallGraph::CallGraph(const Program &P)
     : Callees(P.Functions.size()), Callers(P.Functions.size()),
       IsCalled(P.Functions.size()) {
-  SmallVector<uint32_t> WithKernels, Stopping;
+  SmallVector<uint32_t> WithKernels, Launching, Stopping;
   for (auto [Index, F] : enumerate(P.Functions)) {
     if (mayItselfNotReturn(F))
       Stopping.push_back(Index);
@@ -51,6 +57,8 @@ CallGraph::CallGraph(const Program &P)
           Target = P.Globals[I.Target].Initializer;
         else if (I.Op == Opcode::Launch || I.Op == Opcode::KernelAddress)
           WithKernels.push_back(Index);
+        if (I.Op == Opcode::Launch)
+          Launching.push_back(Index);
         if (Target == NoIndex || Target == Index)
           continue;
         Callees[Index].push_back(Target);
@@ -61,5 +69,6 @@ CallGraph::CallGraph(const Program &P)
   }
 
   HandlesKernels = withCallers(WithKernels);
+  MayLaunch = withCallers(Launching);
   MayNotReturn = withCallers(Stopping);
 }

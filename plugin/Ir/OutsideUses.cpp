@@ -46,9 +46,7 @@ OutsideUses::OutsideUses(const Program &P, const CallGraph &Graph,
     Kinds.push_back(IsOpen ? GlobalKind::Open : GlobalKind::Constant);
   }
 
-  BitVector RunsAnyTime = Graph.reachableFrom(Unordered);
-  for (uint32_t Index : Unordered)
-    RunsAnyTime.set(Index);
+  BitVector RunsAnyTime = Graph.withCallees(Unordered);
   // On a path from main, and from a constant table, the interpreter sees where
   // an address goes.
   for (unsigned Index : RunsAnyTime.set_bits())
@@ -57,8 +55,7 @@ OutsideUses::OutsideUses(const Program &P, const CallGraph &Graph,
         if (I.Op == Opcode::FunctionAddress && !FillsConstant[Index])
           OnlyVisibleCallers.reset(I.Target);
   BitVector IsCallback =
-      Graph.reachableFrom(to_vector(HasAddressTaken.set_bits()));
-  IsCallback |= HasAddressTaken;
+      Graph.withCallees(to_vector(HasAddressTaken.set_bits()));
   IsCallback |= RunsAnyTime;
   for (auto [Index, Used] : enumerate(Uses))
     for (auto [G, MayWrite] : Used) {
@@ -76,8 +73,8 @@ ArrayRef<OutsideUses::Use> OutsideUses::globalsUsedBy(uint32_t FunctionIndex) {
   if (!IsNew)
     return Entry->second;
   MapVector<uint32_t, bool> All;
-  BitVector Reached = Graph.reachableFrom(FunctionIndex);
-  for (unsigned Index : Reached.set(FunctionIndex).set_bits())
+  BitVector Reached = Graph.withCallees(FunctionIndex);
+  for (unsigned Index : Reached.set_bits())
     for (auto [G, MayWrite] : Uses[Index])
       if (Kinds[G] == GlobalKind::WrittenFromMain)
         All[G] |= MayWrite;

@@ -95,6 +95,15 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
     return value(From);
   case CK_NullToPointer:
     return constant(0, AddressType);
+  // A pointer to a method is held as the method's address. One that needs an
+  // adjusted object, or a virtual table, is lost.
+  case CK_NullToMemberPointer:
+    return E.getType()->isMemberFunctionPointerType() ? constant(0, AddressType)
+                                                      : notUnderstood(E);
+  case CK_MemberPointerToBoolean:
+    return From->getType()->isMemberFunctionPointerType()
+               ? castTo(BoolType, value(From))
+               : notUnderstood(E);
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
   case CK_BaseToDerived: {
@@ -240,7 +249,9 @@ Register FunctionLowering::lowerOperator(BinaryOperatorKind Kind, Register A,
 
 Register FunctionLowering::lowerBinary(const BinaryOperator &E) {
   const Expr *Left = E.getLHS(), *Right = E.getRHS();
-  if (E.isCommaOp())
+  // In `(object.*method)()`, the call takes the object.
+  if (E.isCommaOp() ||
+      (E.isPtrMemOp() && Right->getType()->isMemberFunctionPointerType()))
     return value(Right);
   if (E.getOpcode() == BO_Assign && livesInMemory(E.getType())) {
     copyBytes(value(Left), value(Right), sizeOf(E.getType()));

@@ -184,10 +184,13 @@ std::optional<Register> FunctionLowering::lowerInput(const LibraryUse &Use) {
     if (Arguments.size() > 1 || !testsFile(cast<CallExpr>(Use.Whole)))
       return std::nullopt;
     // In `while (file >> x)`, the user chooses how long the file is.
-    if (Parents && isLoopCondition(Use.Whole, *Parents))
+    if (Use.Row.Meaning == Model::Succeeds && Parents &&
+        isLoopCondition(Use.Whole, *Parents))
       return NewInput();
-    return arithmetic(Opcode::Equal, BoolType, unknown(BoolType, FromStatus),
-                      constant(Use.Row.Meaning == Model::Fails, BoolType));
+    return convert(
+        arithmetic(Opcode::Equal, BoolType, unknown(BoolType, FromStatus),
+                   constant(Use.Row.Meaning == Model::Fails, BoolType)),
+        Context.BoolTy, Use.Whole.getType());
   case Model::Scan: {
     Registers From;
     if (Name == "sscanf")

@@ -227,8 +227,13 @@ Register FunctionLowering::lowerReference(const ValueDecl &D, const Expr &E) {
       return constant(0, AddressType);
     if (Function->isWeak() && !Function->isDefined())
       return lost(AddressType, "the address of a weak function");
-    return emit(
+    Register Address = emit(
         {.Op = Opcode::FunctionAddress, .Target = Builder.function(*Function)});
+    const auto *Method = dyn_cast<CXXMethodDecl>(Function);
+    if (!Method || !Method->isVirtual())
+      return Address;
+    emitEffect({.Op = Opcode::Escape, .Operands = {Address}});
+    return lost(AddressType, "a pointer to a virtual function");
   }
 
   const auto *Variable = dyn_cast<VarDecl>(&D);

@@ -54,6 +54,7 @@ static constexpr LibraryCall Calls[] = {
   {"basic_fstream", "is_open", NewInput},
   {"basic_ios", "operator good", Succeeds},
   {"basic_ios", "operator! fail bad", Fails},
+  {"", "ferror", Fails},
   {"", "exists is_regular_file is_directory", Succeeds},
   {"", "scanf fscanf sscanf", Scan},
   {"", "fread fgets", ReadBytes},
@@ -106,7 +107,7 @@ static constexpr LibraryCall Calls[] = {
   {"steady_clock", "*", Contained},
   {"system_clock", "*", Contained},
   {"", "posix_memalign pthread_create pthread_join gettimeofday clock_gettime "
-       "stat fstat access mkdir system glGetError", Status},
+       "stat fstat access mkdir glGetError", Status},
   {"", "pthread_setspecific bsearch lfind", Unconsts},
 };
 // clang-format on
@@ -139,9 +140,10 @@ std::optional<HiddenState> occupancy::hiddenStateChangedBy(StringRef Name) {
 bool occupancy::isFollowedFromSource(StringRef Name) {
   static const Regex Plain(
       "^_*(min|max|minmax|clamp|m.._element|Iter_less_iter|iter_less_iter|"
-      "swap|exchange|c?begin|c?end|s?size|data|empty|get|get_helper|invoke.*|c?"
-      "ref|"
-      "reference_wrapper|make_pair|pair.*|make_tuple|tie|[Tt]uple.*|Head_base|"
+      "swap|exchange|c?begin|c?end|s?size|data|empty|get|get_helper|invoke.*|"
+      "invfwd|c?ref|mem_fn|Mem_fn.*|bind|Bind|Mu|"
+      "reference_wrapper|make_pair|pair.*|make_tuple|forward_as_tuple|"
+      "tie|[Tt]uple.*|Head_base|"
       "array.*|span|extent_storage|to_address|[Oo]ptional.*|initializer_list|"
       "integral_constant|"
       "unique_ptr|make_unique|uniq_ptr_.*|normal_iterator|accumulate|"

@@ -36,8 +36,15 @@ std::string Coverage::summary() const {
   for (auto [Index, Count, Name] : enumerate(Launches, enumNames(Verdict()))) {
     if (Count)
       Text += std::exchange(Separator, ", ") + utostr(Count) + " " + Name.str();
-    if (Index == size_t(Verdict::Unknown) && UnknownWithLimits)
-      Text += " (" + utostr(UnknownWithLimits) + " with known limits)";
+    if (Index != size_t(Verdict::Unknown) || !UnknownWithLimits)
+      continue;
+    SmallVector<std::string, 2> Parts;
+    if (UnknownWithLimits > Handled)
+      Parts.push_back(utostr(UnknownWithLimits - Handled) +
+                      " with known limits");
+    if (Handled)
+      Parts.push_back(utostr(Handled) + " whose failure the program handles");
+    Text += " (" + join(Parts, ", ") + ")";
   }
   if (OnlyLackCode)
     Text += "; " + utostr(OnlyLackCode) + " not judged beyond the missing code";
@@ -68,6 +75,7 @@ void CoverageCounter::addFile(StringRef Source, const Judgement &Result,
       continue;
     L.WorstWithCode = std::min(L.WorstWithCode, F.Result);
     L.IsSafeWithinLimits &= isSafeWithinLimits(F.Result, F.HasAllLimits);
+    L.HasLimits |= !F.Requires.empty();
   }
 }
 
@@ -85,8 +93,9 @@ Coverage CoverageCounter::total() const {
     Counts.AnalysedFiles += File.second;
   for (const Launch &L : make_second_range(Launches)) {
     ++Counts.Launches[static_cast<size_t>(L.Worst)];
-    Counts.UnknownWithLimits +=
-        L.Worst == Verdict::Unknown && L.IsSafeWithinLimits;
+    bool IsSettled = L.Worst == Verdict::Unknown && L.IsSafeWithinLimits;
+    Counts.UnknownWithLimits += IsSettled;
+    Counts.Handled += IsSettled && !L.HasLimits;
     Counts.OnlyLackCode +=
         L.Worst < L.WorstWithCode &&
         (L.WorstWithCode == Verdict::Unreachable ||

@@ -21,6 +21,8 @@ struct Coverage {
   std::array<unsigned, 5> Launches = {};
   /// The unknown launches that depend on nothing but known limits.
   unsigned UnknownWithLimits = 0;
+  /// Those of them with no limit at all, since the program handles the failure.
+  unsigned Handled = 0;
   /// The launches that fail, or may, for lack of code for a GPU, and that are
   /// judged on no other. They do not count as judged.
   unsigned OnlyLackCode = 0;
@@ -40,6 +42,7 @@ struct Coverage {
       Field(Name, Count);
     Field("gaps", C.Gaps);
     Field("unknown_with_limits", C.UnknownWithLimits);
+    Field("handled", C.Handled);
     Field("only_lack_code", C.OnlyLackCode);
   }
 };
@@ -62,7 +65,7 @@ private:
     Verdict Worst = Verdict::Unreachable;
     /// These two leave out the GPUs that have no code for it.
     Verdict WorstWithCode = Verdict::Unreachable;
-    bool IsSafeWithinLimits = true;
+    bool IsSafeWithinLimits = true, HasLimits = false;
   };
 
   llvm::StringMap<bool> IsAnalysed;

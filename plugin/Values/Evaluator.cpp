@@ -35,6 +35,12 @@ void Evaluator::setDefault(std::function<Range(TermId, Range)> Function) {
   forgetResults();
 }
 
+void Evaluator::passAllStatuses() {
+  setDefault([&Terms = Terms](TermId Id, Range Declared) {
+    return Terms.is(Id, Leaf::Kind::Status) ? Range::exactly(0) : Declared;
+  });
+}
+
 void Evaluator::setWeakening(std::function<Formula(Formula)> Function) {
   Weaken = std::move(Function);
   forgetResults();

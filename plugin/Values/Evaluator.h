@@ -26,6 +26,8 @@ public:
   void forget(TermId Id);
   /// Gives the range of the unknowns that are not assumed, from their own.
   void setDefault(std::function<Range(TermId, Range Declared)> Function);
+  /// Sets the default with which every status is zero.
+  void passAllStatuses();
   /// Lets \p Function replace formulas with simpler ones that hold more often.
   /// True then means no more than Maybe.
   void setWeakening(std::function<Formula(Formula)> Function);

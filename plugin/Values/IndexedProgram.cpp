@@ -41,14 +41,6 @@ static bool callsExitWithZero(const Program &Code, const Function &F,
          });
 }
 
-static bool callsThroughPointer(const Function &F) {
-  return any_of(F.Blocks, [](const Block &B) {
-    return any_of(B.Instructions, [](const Instruction &I) {
-      return I.Op == Opcode::CallIndirect;
-    });
-  });
-}
-
 /// Running out of memory while it writes a message does not count.
 static bool throwsOnPurpose(const Function &F) {
   if (F.Blocks.empty() || F.IsDoubtful)

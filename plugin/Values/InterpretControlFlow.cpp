@@ -100,9 +100,7 @@ void Interpreter::branch(Flow &Paths, const Block &B, State S,
   // `if (status != cudaSuccess) exit(1);` is everywhere, and is taken to pass.
   if ((Terms[Test].Sources & ~FromStorage) == FromStatus && !exactly(S, Test)) {
     Evaluator AllPass(Terms, Out.Formulas);
-    AllPass.setDefault([&](TermId Id, Range Declared) {
-      return Terms.is(Id, Leaf::Kind::Status) ? Range::exactly(0) : Declared;
-    });
+    AllPass.passAllStatuses();
     Range Outcome = AllPass.range(Test);
     uint32_t OnError = B.Successors[!Outcome.is(0)];
     const Schedule &Order = Stack.back().Order;
@@ -232,10 +230,10 @@ void Interpreter::runBlock(Flow &Paths, uint32_t Step, States Arriving) {
     case Block::Exit::Return:
       if (B.Operand != NoIndex)
         S.set(Top.resultKey(), read(S, B.Operand));
-      // A function with no result cannot tell its caller to fall back.
+      // A function that has skipped its launch, and has no result, cannot tell
+      // its caller to fall back.
       else if (!S.History.IsHypothetical &&
-               Graph.handlesKernels(
-                   Out.Contexts[Top.ContextIndex].FunctionIndex))
+               Graph.mayLaunch(Out.Contexts[Top.ContextIndex].FunctionIndex))
         S.History.Refusal = NoIndex;
       Paths.Returned.push_back(std::move(S));
       break;

@@ -202,7 +202,7 @@ void Interpreter::run(function_ref<bool(uint32_t)> IsWanted) {
   for (auto [Index, F] : enumerate(P.Functions))
     if (F.IsDoubtful)
       loseSitesIn(
-          Graph.reachableFrom(Index).set(Index),
+          Graph.withCallees(Index),
           "the guard's parser may read this code differently from nvcc");
   for (auto [SiteIndex, Site] : enumerate(P.Sites))
     if (P.Functions[Site.Owner].Blocks.empty())

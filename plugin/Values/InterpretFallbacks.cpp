@@ -22,7 +22,6 @@ using Kind = HostWork::Kind;
 constexpr int64_t LeastArrayBytes = 1024;
 /// A smaller constant is an error code or a line number.
 constexpr Wide LeastResult = 10'000;
-constexpr Wide AbortSignal = 6;
 
 void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   // A name such as `cleanup_mask` does not excuse a loop that computes.
@@ -190,7 +189,7 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
     return;
   case Opcode::Store:
     // if (scores[i] < 0) scores[i] = alignOnHost(i);
-    if (IsInLoop && IsOwnCode && !I.Type.IsPointer && I.Type != BoolType &&
+    if (IsInLoop && IsOwnCode && !I.Type.IsPointer &&
         !isFlagOrText(P, Terms, Operand(1)) &&
         followsTestOfOutput(Out, S.Conditions))
       Note(Kind::Repair);
@@ -305,12 +304,22 @@ Kind Interpreter::kindOfStandIn(const Instruction &I, StringRef Callee,
              : Kind::StandIn;
 }
 
+bool Interpreter::isAnnouncement(TermId Text) {
+  std::optional<StringRef> Message = literalAt(Text);
+  if (!Message)
+    return false;
+  auto [Entry, IsNew] = IsAnnouncementByText.try_emplace(Text);
+  if (IsNew)
+    Entry->second = announcesFallback(*Message);
+  return Entry->second;
+}
+
 void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
   if (Callee != NoIndex && Indexed.SoundsLikeExpectation[Callee])
     for (Register R : I.arguments())
       keepStatuses(ErrorTexts.lookup_or(read(S, R).Id, read(S, R).Id));
   if (!Out.TestedStatuses.empty() && any_of(I.arguments(), [&](Register R) {
-        return announcesFallback(literalAt(read(S, R).Id).value_or(""));
+        return isAnnouncement(read(S, R).Id);
       }))
     noteWork(Kind::Announcement, &I, S.Conditions);
   std::optional<Kind> Is =
@@ -331,102 +340,4 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
     noteWork(kindOfStandIn(I, P.Functions[Callee].Name, S), &I, S.Conditions);
   else if (Is && !isMessage(I, Callee, S))
     noteWork(*Is, &I, S.Conditions);
-}
-
-void Interpreter::noteExitHandler(const Instruction &I, StringRef Callee,
-                                  State &S) {
-  bool RunsAtExit = installsExitHandler(Callee);
-  if (!RunsAtExit && !installsAbortHandler(Callee))
-    return;
-  // A handler of SIGINT that calls exit(0) has nothing to do with a failure.
-  bool RunsAtAbort =
-      !RunsAtExit && (I.Operands.size() == 1 ||
-                      exactly(S, operand(S, I, 0).Id) == AbortSignal);
-  for (Register R : I.arguments()) {
-    Term Handler = Terms[read(S, R).Id];
-    if (Handler.Op != Opcode::FunctionAddress)
-      continue;
-    if (Graph.handlesKernels(Handler.Immediate) ||
-        ((RunsAtAbort || RunsAtExit) &&
-         Indexed.MayExitWithSuccess[Handler.Immediate]))
-      noteWork(Kind::AtAnyEnd, &I, S.Conditions);
-    else if (RunsAtExit && Indexed.workOf(Handler.Immediate))
-      noteWork(Kind::AtExit, &I, S.Conditions);
-  }
-}
-
-void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {
-  noteExitHandler(I, Callee, S);
-  if (IsMuted || S.History.IsHypothetical)
-    return;
-  if (isLongJump(Callee))
-    noteWork(Kind::Jump, &I, S.Conditions);
-  Formula Runs = Never;
-  // Other code decides the status: a program, a thread, or a handler.
-  if (replacesProgram(Callee) || Callee == "pthread_exit" ||
-      isLongJump(Callee) || installsAbortHandler(Callee))
-    Runs = S.Conditions;
-  else if (isExit(Callee) && I.Operands.size() == 1)
-    if (std::optional<State> WithZero = split(S, operand(S, I, 0).Id).second)
-      Runs = WithZero->Conditions;
-  Formula &Known = Out.Exits[Stack.front().ContextIndex];
-  Known = Out.Formulas.either(Known, Runs);
-}
-
-void Interpreter::keepStatuses(TermId Id) {
-  if (Terms[Id].Sources & FromStatus)
-    forEachLeaf(Terms, Id, [&](TermId Part) { Out.KeptStatuses.insert(Part); });
-}
-
-/// A status in an error_code or a map can be tested without it showing.
-void Interpreter::keepStatusesIn(const Instruction &I, State &S) {
-  for (Register R : I.arguments()) {
-    keepStatuses(read(S, R).Id);
-    for (const Cell &C : Heap.cellsIn(S, Terms.pointer(read(S, R).Id).Bounds)
-                             .take_front(MaxCellsShown))
-      keepStatuses(C.Held.Id);
-  }
-}
-
-TermId Interpreter::errorShownBy(const Instruction &I, State &S) {
-  TermId Shown = NoIndex;
-  // An exception's text tells of the latest call that failed.
-  if (I.Op == Opcode::CallIndirect) {
-    if (nameOf(I.Name).ends_with("what()"))
-      for (const auto &[Id, Values] : S.Known.entries())
-        if (Terms.is(Id, Leaf::Kind::Status) && Values.Min > 0 &&
-            Terms[Id].Type != BoolType)
-          Shown = Id;
-    return Shown;
-  }
-  for (Register R : I.arguments()) {
-    TermId Argument = Terms.withoutCasts(read(S, R).Id);
-    Shown = Terms.is(Argument, Leaf::Kind::Status)
-                ? Argument
-                : ErrorTexts.lookup_or(Argument, Shown);
-    // A std::string is passed as its address.
-    if (!ErrorTexts.empty() && Terms[Argument].Type.IsPointer)
-      for (const Cell &C :
-           Heap.cellsIn(S, Terms.pointer(Argument).Bounds).take_front(1))
-        Shown = ErrorTexts.lookup_or(C.Held.Id, Shown);
-  }
-  return Shown;
-}
-
-void Interpreter::noteErrorText(TermId Text, TermId Status) {
-  if (Status != NoIndex && Terms.is(Text, Leaf::Kind::Lost))
-    ErrorTexts[Text] = Status;
-}
-
-void Interpreter::noteErrorTexts(const Instruction &I, TermId Status,
-                                 State &S) {
-  Out.SpelledStatuses.insert(Status);
-  if (I.Result != NoIndex)
-    noteErrorText(read(S, I.Result).Id, Status);
-  // `"failed: " + text` and snprintf() write through their first argument.
-  if (I.Op == Opcode::Call && !I.Operands.empty() && !I.isConstOperand(0))
-    if (Extent Written = Terms.pointer(operand(S, I, 0).Id).Bounds;
-        Heap.isPrivate(Written.Base))
-      for (const Cell &C : Heap.cellsIn(S, Written).take_front(1))
-        noteErrorText(C.Held.Id, Status);
 }

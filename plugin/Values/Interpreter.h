@@ -259,9 +259,14 @@ private:
   bool printsData(const Instruction &I, State &S);
   bool passesArrayToFill(const Instruction &I, State &S);
   bool hasLaterReaders() const;
+  bool isAnnouncement(TermId Text);
+
+  // InterpretExits.cpp
   /// Notes if the call \p I may end the program with success.
   void noteExit(const Instruction &I, llvm::StringRef Callee, State &S);
   void noteExitHandler(const Instruction &I, llvm::StringRef Callee, State &S);
+
+  // InterpretStatuses.cpp
   /// Notes the statuses that \p Id is made from as kept for later.
   void keepStatuses(TermId Id);
   void keepStatusesIn(const Instruction &I, State &S);
@@ -319,6 +324,7 @@ private:
   /// hurried, and in any case.
   llvm::DenseSet<uint32_t> LongHelpers, HurriedHelpers, CostlyHelpers;
   llvm::DenseMap<uint32_t, bool> IsOptionReader;
+  llvm::DenseMap<TermId, bool> IsAnnouncementByText;
   /// How often each loop has outlasted unroll(), and unrollIfShort().
   llvm::DenseMap<const Schedule::Step *, unsigned> FailedUnrollings, LongLoops;
   /// Where the work of an instruction or a loop, in a context, is in

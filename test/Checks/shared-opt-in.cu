@@ -12,6 +12,7 @@ void missing() { own<0><<<1, 32, 64 * KiB>>>(); } // want: fails shared-opt-in
 void missingAfterUnseenCode() { unseen(); own<1><<<1, 32, 64 * KiB>>>(); } // want: fails
 void visibleToOtherFiles() { plain<<<1, 32, 64 * KiB>>>(); } // want: may-fail
 void addressEscapes() { configure((void *)own<2>); own<2><<<1, 32, 64 * KiB>>>(); } // want: no-error
+void escapesAndSaysSo() { configure((void *)own<40>); own<40><<<1, 32, 64 * KiB>>>(); } // want: may-fail "may opt in"
 void made() { CHECK(OPT_IN(own<3>, 64 * KiB)); unseen(); own<3><<<1, 32, 64 * KiB>>>(); } // want: fits
 static void allow(void (*kernel)(), int bytes) { OPT_IN(kernel, bytes); }
 void throughPointer() { allow(own<4>, 64 * KiB); own<4><<<1, 32, 64 * KiB>>>(); } // want: fits

@@ -88,6 +88,20 @@ void refusedByOccupancy() {
   if (!blocks) std::abort();
   small<<<1, 512>>>(); // want: may-fail "with no fallback"
 }
+static void askOccupancy(int *blocks) { cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, small, 512, 0); }
+void fallsBackAfterAsking() {
+  int blocks;
+  askOccupancy(&blocks);
+  if (blocks)
+    small<<<1, 512>>>(); // want: unreachable
+  else
+    small<<<2, 256>>>();
+}
+void skipsAfterAsking() {
+  int blocks;
+  askOccupancy(&blocks);
+  if (blocks) small<<<1, 512>>>(); // want: may-fail "with no fallback"
+}
 
 // Device properties that arrive looking like the function's own data.
 bool isLarge(const cudaDeviceProp &);

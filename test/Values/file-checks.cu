@@ -30,6 +30,7 @@ void readAll(FILE *f, char *bytes) {
   if (fread(bytes, 1, n, f) != n) return;
   small<<<1, 512>>>(); // want: fails
 }
+void noReadError(FILE *f) { if (ferror(f)) return; small<<<1, 512>>>(); } // want: fails
 void exists(const char *path) { if (std::filesystem::exists(path)) small<<<1, 512>>>(); } // want: fails
 void mapped(const char *path) {
   struct stat about;
@@ -43,6 +44,7 @@ void mapped(const char *path) {
 
 // No proof relies on a check that fails, or on a string stream's.
 void testedTwice(std::ifstream &f) { if (f.good() && !f) small<<<1, 512>>>(); } // want: no-error
+void afterReadError(FILE *f) { if (ferror(f) == 1) small<<<1, 512>>>(); } // want: no-error
 void notANumber() { std::istringstream text("abc"); int n; if (text >> n) small<<<1, 512>>>(); } // want: no-error
 void anyStream(std::istream &in) { if (in && in.eof() && in.good()) small<<<1, 512>>>(); } // want: no-error
 void shortRead(FILE *f, char *bytes) { small<<<1, fread(bytes, 1, 512, f)>>>(); } // want: may-fail

@@ -53,3 +53,10 @@ template <class Real> void byTypeId() {
     small<<<1, 512>>>(); // want: unreachable
 }
 template void byTypeId<float>();
+struct Shape { virtual ~Shape(); };
+struct Square : Shape {};
+void byDynamicType() {
+  Square square;
+  Shape &shape = square;
+  if (typeid(shape) == typeid(Shape)) small<<<1, 512>>>(); // want: no-error
+}

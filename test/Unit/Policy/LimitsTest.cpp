@@ -131,6 +131,17 @@ TEST(LimitSummary, GivesTheTightestOfAllGpus) {
       "needs n <= 768 and n >= 32 and a <= 1 and 1 more; grid.z not known");
 }
 
+TEST(Coverage, TellsAHandledFailureFromLimits) {
+  CoverageCounter Counter;
+  Counter.addFile("/src/a.cu",
+                  {{limited("a", {}), limited("b", {}),
+                    limited("b", {atMost("n", 9)}, 90)}},
+                  {});
+  EXPECT_EQ(Counter.total().summary(),
+            "1 of 1 file analysed; 2 launches: 2 unknown (1 with known limits, "
+            "1 whose failure the program handles); 100% judged");
+}
+
 TEST(Coverage, CountsALaunchWithAllItsLimitsAsJudged) {
   std::vector Limit = {atMost("n", 9)};
   CoverageCounter Counter;
