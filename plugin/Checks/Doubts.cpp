@@ -82,13 +82,14 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
       return Found;
     }
     if (const HostWork *Work = Statuses.findWorkAfter(Status)) {
-      Proof Found = doubted(C, L,
-                            Work->Is == HostWork::Kind::Announcement
-                                ? "this message suggests that the program can "
-                                  "do without the launch"
-                                : "the program comes here only if the launch "
-                                  "fails, and may do its work another way",
-                            Work->Place);
+      Proof Found =
+          doubted(C, L,
+                  Work->Is == HostWork::Kind::Announcement
+                      ? "this message suggests that the program expects "
+                        "the failure, or can do without the launch"
+                      : "the program comes here only if the launch "
+                        "fails, and may do its work another way",
+                  Work->Place);
       Found.AwaitsLink = C.LinkFollows && Work->Is == HostWork::Kind::Undefined;
       return Found;
     }
@@ -98,6 +99,11 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
                      "the program leaves this out if the launch fails, and may "
                      "go on with a result that it has already",
                      Work->Place);
+    if (const HostWork *Output = Statuses.findOutputAsAnswer(Status))
+      return doubted(C, L,
+                     "this output does not read like an error message, so the "
+                     "program may only be asking whether the launch works",
+                     Output->Place);
     if (const HostWork *Handler = Statuses.findHandlerAfter(Status))
       return doubted(C, L,
                      "this handler runs when the program ends, and may do the "

@@ -64,6 +64,12 @@ static bool isBehindCheck(const Launch &L) {
   return L.Paths.front().Config->FailedCheck != NoIndex;
 }
 
+static bool isLikelyRefused(const Launch::Path &P) {
+  return any_of(P.Objections, [](const Objection &O) {
+    return O.Strength <= Objection::Kind::Likely;
+  });
+}
+
 static bool isRefusedByAllGpus(const Launch::Path &P) {
   return any_of(refusalsOf(P),
                 [](const Objection &O) { return !O.IsLackOfThisGpu; });
@@ -256,10 +262,10 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
 }
 
 Proof Prover::prove(const Launch &L) {
-  auto Refused = refusedPaths(L);
-  if (Refused.empty())
+  auto Suspect = make_filter_range(L.Paths, isLikelyRefused);
+  if (Suspect.empty())
     return {};
-  if (all_of(Refused, [&](const Launch::Path &P) {
+  if (all_of(Suspect, [&](const Launch::Path &P) {
         return any_of(Statuses.withLaterOnes(P.Config->Status),
                       [&](TermId Status) {
                         return Statuses.isHandled(P.Config->Conditions, Status);
@@ -268,6 +274,7 @@ Proof Prover::prove(const Launch &L) {
     return {Result::Handled};
   if (!Failing.contains(&L))
     return {};
+  auto Refused = refusedPaths(L);
   for (const Launch::Path &P : Refused)
     if (std::optional<Proof> Fallback =
             findPossibleFallback(C, L, *P.Config, Statuses))
@@ -364,8 +371,9 @@ std::vector<Proof> occupancy::prove(const TracedProgram &C,
     ArrayRef<Launch> OfRoot = Left.take_while(
         [&](const Launch &L) { return L.Root == Left.front().Root; });
     Left = Left.drop_front(OfRoot.size());
-    if (all_of(OfRoot,
-               [](const Launch &L) { return refusedPaths(L).empty(); })) {
+    if (all_of(OfRoot, [](const Launch &L) {
+          return none_of(L.Paths, isLikelyRefused);
+        })) {
       Proofs.resize(Proofs.size() + OfRoot.size());
       continue;
     }

@@ -47,8 +47,11 @@ static Objection allowForOtherCode(const Subject &S, Objection Found,
   } else if (S.Launched.Access == Exposure::Referenced) {
     return safeUpTo(Most, ", if a file that was not analysed opts in");
   } else if (Found.Strength == Kind::Refused) {
-    Found.note(S.Launched.Where, "not an error, because code that the guard "
-                                 "cannot see may opt in for this kernel");
+    Found.note(S.Launched.Where,
+               S.OtherPathOptsIn ? "not an error, because the program opts in "
+                                   "on another way to the launch"
+                                 : "not an error, because code that the guard "
+                                   "cannot see may opt in for this kernel");
   }
   Found.Strength = std::max(Found.Strength, Kind::Likely);
   Found.AwaitsLink = S.Launched.Access == Exposure::AwaitsLink;

@@ -266,6 +266,26 @@ const HostWork *StatusUses::findOptionalWork(const Launch &Of, Formula Refused,
   return nullptr;
 }
 
+const HostWork *StatusUses::findOutputAsAnswer(TermId Status) const {
+  if (!goesOnAfter(Status) || Paths.SpelledStatuses.contains(Status))
+    return nullptr;
+  Evaluator Failing = assuming(Status, AnyError),
+            Passing = assuming(Status, Range::exactly(0));
+  auto NeedsError = [&](Formula Runs) {
+    return Passing.holds(Runs) == Truth::False &&
+           Failing.holds(Runs) != Truth::False;
+  };
+  const HostWork *Found = nullptr;
+  for (const HostWork &Output : Paths.Outputs[Launches.front()->Root]) {
+    if (none_of(timesOf(Output, Paths.Formulas), NeedsError))
+      continue;
+    if (Output.Is == HostWork::Kind::Complaint)
+      return nullptr;
+    Found = Found ? Found : &Output;
+  }
+  return Found;
+}
+
 const HostWork *StatusUses::findHandlerAfter(TermId Status) const {
   const HostWork *Found = find_if(Works, [&](const HostWork &Work) {
     return Work.Is == HostWork::Kind::AtAnyEnd ||

@@ -45,6 +45,9 @@ public:
   ///   printf("%f", Sum);
   const HostWork *findOptionalWork(const Launch &Of, Formula Refused,
                                    TermId Status) const;
+  /// What the program prints only after an error in \p Status, if none of that
+  /// tells of a failure: `puts(cudaGetLastError() ? "no" : "yes");`
+  const HostWork *findOutputAsAnswer(TermId Status) const;
   /// Where the program installs a function that may make up for an error in
   /// \p Status when the program ends, if it does.
   const HostWork *findHandlerAfter(TermId Status) const;

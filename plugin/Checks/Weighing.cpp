@@ -185,9 +185,12 @@ void Weighing::run() {
     Solved = findInputLimits(C, L);
   else
     Solved.IsOpen.fill(true);
-  for (const Launch::Path &P : L.Paths)
-    for (const Objection &Found : P.Objections)
-      take(Found, *P.Config);
+  // If the launch fails even with its opt-in, that is the failure to show.
+  for (bool MissesOptIn : {false, true})
+    for (const Launch::Path &P : L.Paths)
+      if (P.OtherPathOptsIn == MissesOptIn)
+        for (const Objection &Found : P.Objections)
+          take(Found, *P.Config);
   reportLimits();
   append_range(F.Problems, make_second_range(Problems));
   sort(F.Problems, [](const Problem &A, const Problem &B) {

@@ -81,6 +81,7 @@ enum class Opcode : uint8_t {
   Math, ///< The MathFunction Math of a and b; a twice, if it takes one.
 
   Input,       ///< The input Name, if all operands are inputs; see IsReadOnly.
+  OpenFile,    ///< The input Name: what fopen() gives for the path at a.
   CompareText, ///< strcmp(a, b); strcasecmp() if Number is set.
   TextLength,  ///< strlen(a).
   ParseNumber, ///< The number Name, which the text at a spells.
@@ -93,6 +94,7 @@ enum class Opcode : uint8_t {
   Allocate,        ///< A new heap object.
   Offset,    ///< a plus Number: a member of Bytes, or a base of Length, if set.
   Element,   ///< Element b, of Bytes each, of the Length (or 0) at a.
+  MapSlot,   ///< For the key b, of Bytes, in the map at a; null if not known.
   Load,      ///< Name, from the address a; see Instruction::Sources.
   Store,     ///< b, to the address a.
   CopyBytes, ///< Bytes, to the address a from b.
@@ -377,6 +379,8 @@ struct Global {
   bool IsConstant = false;
   /// Code that the program leaves out may write it.
   bool HasUnlistedWriter = false;
+  /// It starts with a pointer to elements that are constant if it is.
+  bool IsContainer = false;
 
   static void members(auto &G, auto Field) {
     Field("name", G.Name);
@@ -385,6 +389,7 @@ struct Global {
     Field("initialized", G.HasInitialValue);
     Field("constant", G.IsConstant);
     Field("unlisted_writer", G.HasUnlistedWriter);
+    Field("container", G.IsContainer);
   }
 };
 

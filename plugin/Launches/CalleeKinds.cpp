@@ -93,6 +93,25 @@ bool occupancy::isString(QualType Type) {
              ->isCharType();
 }
 
+QualType occupancy::heldType(QualType Type, unsigned Position) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Type->getAsCXXRecordDecl());
+  return Class && Position < Class->getTemplateArgs().size() &&
+                 Class->getTemplateArgs()[Position].getKind() ==
+                     TemplateArgument::Type
+             ? Class->getTemplateArgs()[Position].getAsType()
+             : QualType();
+}
+
+bool occupancy::sharesConstnessWithElements(QualType Type) {
+  bool IsMap = isStandard(Type, "map");
+  if (!IsMap && !isStandard(Type, "set") && !isStandard(Type, "vector"))
+    return false;
+  const auto *Element =
+      heldType(Type, IsMap)->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+  return !Element || (Element->hasDefinition() && !Element->hasMutableFields());
+}
+
 /// The words of an identifier in lower case, each between spaces.
 static std::string wordsOf(StringRef Name) {
   std::string Words = llvm::convertToSnakeFromCamelCase(Name);

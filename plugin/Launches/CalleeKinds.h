@@ -19,6 +19,10 @@ llvm::StringRef outermostNamespace(const clang::Decl &D);
 /// Whether \p Type is the class, or an instance of the template, std::\p Name.
 bool isStandard(clang::QualType Type, llvm::StringRef Name);
 bool isString(clang::QualType Type);
+/// An argument of the class template that \p Type specializes, or null.
+clang::QualType heldType(clang::QualType Type, unsigned Position = 0);
+/// Whether nothing can change the elements of a const \p Type.
+bool sharesConstnessWithElements(clang::QualType Type);
 
 /// Whether the body of \p Callee can compute a size in a way worth following.
 /// Of the standard library, only the value-like parts can.

@@ -153,12 +153,22 @@ private:
   std::optional<Register> lowerVector(const LibraryUse &Use);
   Register copyArgumentList(const LibraryUse &Use);
   std::optional<Register> fillVector(const LibraryUse &Use, QualType Element);
+  /// How many elements \p Arguments stand for, if they are a range, a count
+  /// and a value, or one value.
+  std::optional<Register> countElements(llvm::ArrayRef<const Expr *> Arguments,
+                                        QualType Element);
+  void loseElements(Register Vector);
   std::optional<Register> lowerSharedPointer(const LibraryUse &Use);
   std::optional<Register> lowerAtomic(const LibraryUse &Use);
   std::optional<Register> lowerCallOnce(const LibraryUse &Use);
   /// Calls \p Construct, an allocator's construct(), for \p Address.
   void constructAt(const clang::FunctionDecl &Construct, Register Address,
                    const LibraryUse &Use);
+
+  // LowerMaps.cpp
+  class MapLowering;
+  std::optional<Register> lowerMap(const LibraryUse &Use);
+  std::optional<Register> compareMapIterators(const LibraryUse &Use);
 
   // LowerVirtualCalls.cpp
   void installVirtualTable();

@@ -16,17 +16,6 @@ using namespace occupancy;
 
 constexpr int64_t LengthOffset = 8, AllElements = INT64_MAX;
 
-/// An argument of the class template that \p Type specializes.
-static QualType heldType(QualType Type, unsigned Position = 0) {
-  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
-      Type->getAsCXXRecordDecl());
-  return Class && Position < Class->getTemplateArgs().size() &&
-                 Class->getTemplateArgs()[Position].getKind() ==
-                     TemplateArgument::Type
-             ? Class->getTemplateArgs()[Position].getAsType()
-             : QualType();
-}
-
 static bool isNamed(QualType Type, StringRef Name) {
   const auto *Class = Type->getAsCXXRecordDecl();
   return Class && Class->getName() == Name;
@@ -121,6 +110,38 @@ Register FunctionLowering::copyArgumentList(const LibraryUse &Use) {
   return Use.Object;
 }
 
+std::optional<Register>
+FunctionLowering::countElements(ArrayRef<const Expr *> Arguments,
+                                QualType Element) {
+  // A pointer among other elements would have to escape.
+  if (!Element->isArithmeticType() || Arguments.empty() || Arguments.size() > 2)
+    return std::nullopt;
+  QualType First = Arguments[0]->getType();
+  if (Arguments.size() == 1)
+    return First->isArithmeticType() ? std::optional(constant(1, SizeType))
+                                     : std::nullopt;
+  if (First->isIntegerType())
+    return castTo(SizeType, value(Arguments[0]));
+  bool IsIterator = isNamed(First, "__normal_iterator");
+  QualType Pointer = IsIterator ? heldType(First) : First;
+  if (!Pointer->isPointerType() ||
+      !Pointer->getPointeeType()->isArithmeticType())
+    return std::nullopt;
+  auto Position = [&](const Expr *Of) {
+    return IsIterator ? loadAt(value(Of), AddressType) : value(Of);
+  };
+  return castTo(SizeType, lowerOperator(BO_Sub, Position(Arguments[1]), Pointer,
+                                        Position(Arguments[0]), Pointer,
+                                        Context.getPointerDiffType()));
+}
+
+/// Pointers to the old elements may stay valid, and lead to the new ones.
+void FunctionLowering::loseElements(Register Vector) {
+  Register Elements = loadAt(Vector, AddressType);
+  emitEffect({.Op = Opcode::Escape, .Operands = {Elements}});
+  clobber(Elements, "an element of this vector");
+}
+
 /// For a constructor, an assignment, assign() and resize().
 std::optional<Register> FunctionLowering::fillVector(const LibraryUse &Use,
                                                      QualType Element) {
@@ -137,8 +158,18 @@ std::optional<Register> FunctionLowering::fillVector(const LibraryUse &Use,
                                           isNamed(First, "initializer_list"));
   bool Counts = !Arguments.empty() && First->isIntegerType() &&
                 !Use.Callee.getPrimaryTemplate();
-  if (!Arguments.empty() && !Copies && !Counts)
-    return std::nullopt;
+  if (!Arguments.empty() && !Copies && !Counts) {
+    std::optional<Register> Length = Arguments.size() == 2
+                                         ? countElements(Arguments, Element)
+                                         : std::nullopt;
+    if (!Length)
+      return std::nullopt;
+    if (isa<CXXConstructorDecl>(Use.Callee))
+      storeAt(Use.Object, AddressType, emit({.Op = Opcode::Allocate}));
+    loseElements(Use.Object);
+    storeAt(offset(Use.Object, LengthOffset), SizeType, *Length);
+    return Use.Object;
+  }
 
   Register Length =
       Copies   ? loadAt(offset(value(Arguments[0]), LengthOffset), SizeType)
@@ -263,6 +294,16 @@ std::optional<Register> FunctionLowering::lowerVector(const LibraryUse &Use) {
       constructAt(*Construct, Slot, Use);
     SetLength(Changed(Opcode::Add));
     return Slot;
+  }
+  case Model::VectorInsert: {
+    std::optional<Register> Added =
+        countElements(Use.Arguments.drop_front(), Element);
+    if (!Added)
+      return std::nullopt;
+    loseElements(Use.Object);
+    SetLength(arithmetic(Opcode::Add, SizeType, Length(), *Added));
+    return temporaryHolding(lost(AddressType, "the result of insert()"),
+                            AddressType);
   }
   case Model::VectorRemoveLast:
   case Model::VectorClear:

@@ -147,7 +147,8 @@ Register FunctionLowering::lowerGetopt(const LibraryUse &Use) {
   Register Slot = temporaryHolding(Result, Int32Type);
   uint32_t After = branch(
       arithmetic(Opcode::Equal, BoolType, CanBeChosen, constant(0, BoolType)));
-  storeAt(Slot, Int32Type, lost(Int32Type, "an option that is not listed"));
+  storeAt(Slot, Int32Type,
+          lost(Int32Type, "an option that is not in getopt's list of letters"));
   finish(Block::Exit::Jump, NoIndex, After);
   Current = After;
   return loadAt(Slot, Int32Type);
@@ -174,6 +175,12 @@ std::optional<Register> FunctionLowering::lowerInput(const LibraryUse &Use) {
   switch (Use.Row.Meaning) {
   case Model::Environment:
     return NewInput({value(Arguments[0])});
+  case Model::OpenFile: {
+    Register File =
+        emit({.Op = Opcode::OpenFile, .Operands = {value(Arguments[0])}});
+    nameAfter(Use.Whole);
+    return File;
+  }
   case Model::NewInput:
     if (Name.starts_with("getopt"))
       return lowerGetopt(Use);

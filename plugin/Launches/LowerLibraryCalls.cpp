@@ -1,7 +1,7 @@
 //===- LowerLibraryCalls.cpp - Maths and text -----------------------------===//
 //
-// The rows of Library/Models.h, as instructions. LowerInputs.cpp and
-// LowerContainers.cpp have the rest.
+// The rows of Library/Models.h, as instructions. LowerInputs.cpp,
+// LowerContainers.cpp and LowerMaps.cpp have the rest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -198,6 +198,8 @@ FunctionLowering::lowerLibraryCall(const Expr &E, const FunctionDecl &Callee,
   Model Meaning = Row->Meaning;
   if (Meaning <= Model::Max)
     return lowerMath(Use);
+  if (std::optional<Register> Outcome = compareMapIterators(Use))
+    return Outcome;
   if (Meaning <= Model::AssignText)
     return lowerText(Use);
   if (Meaning <= Model::Extract)
@@ -217,6 +219,10 @@ FunctionLowering::lowerLibraryCall(const Expr &E, const FunctionDecl &Callee,
           {.Op = Opcode::ZeroBytes, .Operands = {Memory}, .Bytes = INT64_MAX});
     return Memory;
   }
+  if (Meaning == Model::MapEntry)
+    return loadAt(Object, AddressType);
+  if (Meaning < Model::MapEntry)
+    return lowerMap(Use);
   if (Meaning <= Model::SharedPointer)
     return lowerSharedPointer(Use);
   if (Meaning == Model::CallOnce)

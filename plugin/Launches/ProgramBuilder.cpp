@@ -141,6 +141,7 @@ uint32_t ProgramBuilder::global(const VarDecl &D) {
        (!isDeviceOnly(Definition) && !Definition.getTLSKind())) &&
       (!IsLocal || (G.IsConstant && Definition.hasInit() &&
                     !FunctionLowering::readsLocals(*Definition.getInit())));
+  G.IsContainer = sharesConstnessWithElements(Definition.getType());
   if (G.HasInitialValue && Definition.hasInit() && !IsLate)
     G.Initializer = routine(Definition);
   Out.Globals.push_back(std::move(G));

@@ -62,8 +62,15 @@ bool occupancy::announcesFallback(StringRef Message) {
       Regex::IgnoreCase);
   // Without a space, it is more likely the name of a file or a function.
   return (Message.contains(' ') && Words.match(Message)) ||
-         Message.contains("PASS") || Message.contains(" OK") ||
-         Message.split(' ').first.rtrim().equals_insensitive("ok");
+         Message.contains("PASS") || Message.contains(" OK");
+}
+
+bool occupancy::complains(StringRef Message) {
+  static const Regex Words(
+      "err|fail|invalid|fatal|abort|warn|wrong|bad|problem|exception|unable|"
+      "exceed|illegal|too |not|n't|no launch|giv(e|ing) up",
+      Regex::IgnoreCase);
+  return Words.match(Message);
 }
 
 bool occupancy::soundsLikeExpectation(StringRef Name) {
@@ -109,9 +116,14 @@ bool occupancy::isHousekeeping(StringRef Class, StringRef Name) {
 }
 
 bool occupancy::writesOutput(StringRef Name) {
+  return is_contained({"printf", "fprintf", "puts", "fputs", "putchar", "putc",
+                       "fputc", "put", "operator<<"},
+                      Name);
+}
+
+bool occupancy::opensStream(StringRef Name) {
   return is_contained(
-      {"printf", "fprintf", "putchar", "putc", "fputc", "put", "operator<<"},
-      Name);
+      {"basic_ifstream", "basic_ofstream", "basic_fstream", "open"}, Name);
 }
 
 bool occupancy::isProbe(StringRef Name) {

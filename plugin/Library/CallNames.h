@@ -35,6 +35,9 @@ bool isLongJump(llvm::StringRef Name);
 /// Whether \p Message is like "falling back", "size skipped" or "PASS".
 bool announcesFallback(llvm::StringRef Message);
 
+/// Whether \p Message is like "launch failed" or "could not start".
+bool complains(llvm::StringRef Message);
+
 /// Whether \p Name is like `expectError`, but not like `expect_success`.
 bool soundsLikeExpectation(llvm::StringRef Name);
 
@@ -50,6 +53,9 @@ bool isHousekeeping(llvm::StringRef Class, llvm::StringRef Name);
 
 /// Whether the library function \p Name writes its arguments out.
 bool writesOutput(llvm::StringRef Name);
+
+/// Whether the library method \p Name takes a path and a mode.
+bool opensStream(llvm::StringRef Name);
 
 /// Whether programs call the CUDA function \p Name to see whether it fails.
 bool isProbe(llvm::StringRef Name);

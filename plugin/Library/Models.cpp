@@ -9,6 +9,8 @@ using namespace llvm;
 using namespace occupancy;
 using enum Model;
 
+constexpr StringLiteral Maps = "map unordered_map set unordered_set";
+
 // clang-format off
 static constexpr LibraryCall Calls[] = {
   {"", "ceil ceilf", Math, MathFunction::Ceil},
@@ -48,7 +50,8 @@ static constexpr LibraryCall Calls[] = {
   {"basic_string", "substr", PartOfText},
 
   {"", "getenv secure_getenv", Environment},
-  {"", "fopen open getopt getopt_long fgetc getc getchar feof ftell", NewInput},
+  {"", "fopen", OpenFile},
+  {"", "open getopt getopt_long fgetc getc getchar feof ftell", NewInput},
   {"basic_ifstream", "is_open", NewInput},
   {"basic_ofstream", "is_open", NewInput},
   {"basic_fstream", "is_open", NewInput},
@@ -79,10 +82,22 @@ static constexpr LibraryCall Calls[] = {
   {"vector", "begin cbegin", VectorBegin},
   {"vector", "end cend", VectorEnd},
   {"vector", "push_back emplace_back", VectorAppend},
+  {"vector", "insert", VectorInsert},
   {"vector", "pop_back", VectorRemoveLast},
   {"vector", "resize assign", VectorResize},
   {"vector", "clear", VectorClear},
   {"vector", "reserve shrink_to_fit", NoEffect},
+
+  {Maps, "new", ConstructMap},
+  {Maps, "operator[]", MapElement},
+  {Maps, "at", MapCheckedElement},
+  {Maps, "count contains", MapCount},
+  {Maps, "find", MapFind},
+  {Maps, "end cend", MapEnd},
+  {Maps, "insert emplace try_emplace", MapInsert},
+  {Maps, "erase", MapErase},
+  {"_Rb_tree_iterator _Rb_tree_const_iterator _Node_iterator _Node_const_iterator",
+   "operator* operator->", MapEntry},
 
   {"", "make_shared", MakeShared},
   {"shared_ptr", "new operator=", AssignShared},
@@ -115,9 +130,13 @@ static constexpr LibraryCall Calls[] = {
 const LibraryCall *occupancy::findLibraryCall(StringRef Class, StringRef Name) {
   static const StringMap<const LibraryCall *> Rows = [] {
     StringMap<const LibraryCall *> All;
-    for (const LibraryCall &Row : Calls)
-      for (StringRef One : split(Row.Names, ' '))
-        All[(Row.Class + "::" + One).str()] = &Row;
+    for (const LibraryCall &Row : Calls) {
+      SmallVector<StringRef> Classes;
+      Row.Class.split(Classes, ' ');
+      for (StringRef Owner : Classes)
+        for (StringRef One : split(Row.Names, ' '))
+          All[(Owner + "::" + One).str()] = &Row;
+    }
     return All;
   }();
   Name.consume_front("__builtin_");

@@ -33,6 +33,7 @@ enum class Model : uint8_t {
 
   // What the user gives.
   Environment, ///< The same for the same name.
+  OpenFile,    ///< Null or not, alike for the same path.
   NewInput,    ///< The result, and nothing else changes.
   Succeeds,    ///< True, unless something goes wrong with a file.
   Fails,       ///< The opposite.
@@ -59,9 +60,21 @@ enum class Model : uint8_t {
   VectorBegin,
   VectorEnd,
   VectorAppend,
+  VectorInsert,
   VectorRemoveLast,
   VectorResize,
   VectorClear,
+
+  // A map or a set is followed as long as its keys are constants.
+  ConstructMap,
+  MapElement,
+  MapCheckedElement,
+  MapCount,
+  MapFind,
+  MapEnd,
+  MapInsert,
+  MapErase,
+  MapEntry, ///< What an iterator points to.
 
   // std::shared_ptr is held as its pointer.
   MakeShared,
@@ -79,7 +92,7 @@ enum class Model : uint8_t {
 };
 
 struct LibraryCall {
-  /// The class that it is a member of, or empty.
+  /// The classes that it is a member of, separated by spaces; or empty.
   llvm::StringLiteral Class;
   /// Separated by spaces. A constructor is "new", a conversion "operator", and
   /// "*" stands for all other members.

@@ -40,6 +40,17 @@ static void findOptionConflicts(const TermPool &Terms,
   }
 }
 
+/// A file that opens once opens again.
+static void findFileConflicts(const TermPool &Terms, const InputValues &Chosen,
+                              SmallVectorImpl<Conflict> &Found) {
+  DenseMap<TermId, bool> OpensByPath;
+  for (auto [Input, Value] : Chosen)
+    if (const Leaf &Of = Terms.leaf(Input);
+        Of.Read == Reading::File &&
+        OpensByPath.try_emplace(Of.Text, Value).first->second != bool(Value))
+      Found.push_back({Input, Range::exactly(Value ? 0 : AddressSpacing)});
+}
+
 /// \p Id, then each input that it was read from, with the bytes that were read.
 static SmallVector<Extent, 4> originsOf(const TermPool &Terms, TermId Id) {
   SmallVector<Extent, 4> Origins = {{Id}};
@@ -179,6 +190,7 @@ SmallVector<Conflict> occupancy::findConflicts(const TermPool &Terms,
     findShapeConflicts(Of, Chosen, Found);
   findMethodConflicts(Terms, Chosen, Found);
   findOptionConflicts(Terms, Chosen, Found);
+  findFileConflicts(Terms, Chosen, Found);
   findQueryConflicts(Terms, Chosen, Passed, Found);
   return Found;
 }
@@ -194,7 +206,8 @@ static bool couldBeTyped(const TermPool &Terms, const InputValues &Chosen) {
         Spellings.try_emplace(Of.Text, Value).first->second != Value)
       return false;
     // A spelling with the first guess is none that the program looks for.
-    if (Of.Read == Leaf::Reading::None || Of.Read == Leaf::Reading::Option ||
+    if (is_contained({Reading::None, Reading::Option, Reading::File},
+                     Of.Read) ||
         (Of.Read == Leaf::Reading::Spelling && Value <= INT32_MAX))
       continue;
     auto [Read, Earlier] =

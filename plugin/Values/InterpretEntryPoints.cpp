@@ -34,6 +34,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   Signatures.clear();
   NotedWork.clear();
   Out.HostWorks.erase(ContextIndex);
+  Out.Outputs.erase(ContextIndex);
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
   State Start;
@@ -83,7 +84,8 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
 
 void Interpreter::runRoot(uint32_t Index, bool HasUnfollowedCaller) {
   Root = Index;
-  HasReadUnknownVariable = false;
+  HasReadUnknownVariable = HasReopenedFile = false;
+  FirstOpenings.clear();
   Out.Formulas.forgetResults();
   uint32_t ContextIndex = Out.Contexts.size();
   Out.Contexts.push_back(
@@ -154,10 +156,23 @@ void Interpreter::initializeGlobal(uint32_t GlobalIndex, TermId Address) {
     return;
 
   (IsConstant ? Heap.ConstantGlobals : Heap.TrackedGlobals).insert(Address);
-  for (Cell C : to_vector(S.Bytes.overlapping({Scratch}))) {
+  if (IsConstant && P.Globals[GlobalIndex].IsContainer)
+    if (TermId Elements = Heap.load(S, Scratch, AddressType, FromConstants).Id;
+        Terms[Elements].Op == Opcode::Allocate &&
+        !Heap.isShared(S, {Elements})) {
+      Heap.ConstantGlobals.insert(Elements);
+      keepInitialBytes(S, Elements, Elements, Cause);
+    }
+  keepInitialBytes(S, Scratch, Address, Cause);
+}
+
+void Interpreter::keepInitialBytes(State &S, TermId From, TermId Address,
+                                   Loss Cause) {
+  for (Cell C : to_vector(S.Bytes.overlapping({From}))) {
     Term Held = Terms[C.Held.Id];
     // What it points to on the heap, or inside itself, may change.
-    if (Heap.isPrivate(Terms.pointer(C.Held.Id).Bounds.Base)) {
+    if (TermId Base = Terms.pointer(C.Held.Id).Bounds.Base;
+        Heap.isPrivate(Base) && !Heap.ConstantGlobals.contains(Base)) {
       Heap.escape(S, C.Held.Id);
       C.Held.Id = Terms.lost(Held.Type, Cause, FromStorage);
     } else if (!C.IsFill && Held.Op != Opcode::Constant &&

@@ -25,8 +25,9 @@ constexpr Wide LeastResult = 10'000;
 
 void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   // A name such as `cleanup_mask` does not excuse a loop that computes.
+  bool IsOutput = Is >= Kind::Complaint;
   bool IsExcused =
-      Stack.back().OnlyReports &&
+      Stack.back().OnlyReports && !IsOutput &&
       !is_contained({Kind::StandIn, Kind::Announcement, Kind::Jump}, Is) &&
       !(OnHost && isOwnCode(Stack.back().F));
   // The formulas of a large program may not show that it is about to fail.
@@ -49,7 +50,8 @@ void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   bool IsInDestructor = any_of(Stack, [](const Frame &Running) {
     return StringRef(Running.F.Name).starts_with("~");
   });
-  std::vector<HostWork> &Noted = Out.HostWorks[Stack.front().ContextIndex];
+  std::vector<HostWork> &Noted =
+      (IsOutput ? Out.Outputs : Out.HostWorks)[Stack.front().ContextIndex];
   auto [Entry, IsNew] = NotedWork.try_emplace(
       {Doer, IsInDestructor ? NoIndex : contextIndex(), Is}, Noted.size());
   if (IsNew)
@@ -245,6 +247,14 @@ bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
   });
 }
 
+static bool isErrorStream(const Program &P, const TermPool &Terms, TermId Id) {
+  const Term &Base = Terms[Terms.pointer(Id).Bounds.Base];
+  return Base.Op == Opcode::GlobalAddress
+             ? is_contained({"cerr", "clog"}, P.Globals[Base.Immediate].Name)
+             : Terms.is(Id, Leaf::Kind::Lost) &&
+                   Terms.leaf(Id).Spelling == "stderr";
+}
+
 /// `printf("%f", host[0])` may be the program's result. A line number, an error
 /// code, an input and anything on stderr are not.
 bool Interpreter::printsData(const Instruction &I, State &S) {
@@ -255,7 +265,7 @@ bool Interpreter::printsData(const Instruction &I, State &S) {
       Id = Terms[Id].A;
     const Term &T = Terms[Id];
     if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
-        (Terms.is(Id, Leaf::Kind::Lost) && Terms.leaf(Id).Spelling == "stderr"))
+        isErrorStream(P, Terms, Id))
       return false;
     if (T.Type.IsPointer || !(T.Sources & (FromLoss | FromStorage)) ||
         Terms.isConstant(Id) || Terms.isInput(Id))
@@ -304,24 +314,45 @@ Kind Interpreter::kindOfStandIn(const Instruction &I, StringRef Callee,
              : Kind::StandIn;
 }
 
-bool Interpreter::isAnnouncement(TermId Text) {
+Kind Interpreter::kindOfText(TermId Text) {
   std::optional<StringRef> Message = literalAt(Text);
+  // The words of a long message are not kept.
   if (!Message)
-    return false;
-  auto [Entry, IsNew] = IsAnnouncementByText.try_emplace(Text);
+    return isLiteral(P, Terms[Text]) ? Kind::Complaint : Kind::OtherOutput;
+  auto [Entry, IsNew] = KindsOfTexts.try_emplace(Text);
   if (IsNew)
-    Entry->second = announcesFallback(*Message);
+    Entry->second = announcesFallback(*Message) ? Kind::Announcement
+                    : complains(*Message)       ? Kind::Complaint
+                                                : Kind::OtherOutput;
   return Entry->second;
+}
+
+void Interpreter::noteOutput(const Instruction &I, StringRef Callee, State &S) {
+  bool Prints = writesOutput(Callee);
+  for (Register R : I.arguments()) {
+    TermId Id = Terms.withoutCasts(read(S, R).Id);
+    // printf("supported: %d", cudaGetLastError() == cudaSuccess);
+    if (Prints && Terms[Id].Type == BoolType)
+      keepStatuses(Id);
+    if (Out.TestedStatuses.empty())
+      continue;
+    Kind Is = Terms[Id].Sources == FromStatus || isErrorStream(P, Terms, Id)
+                  ? Kind::Complaint
+                  : kindOfText(Id);
+    // `puts(ok ? "yes" : "no")` is two outputs.
+    if (Is != Kind::OtherOutput)
+      noteWork(Is, &I, S.Conditions);
+    else if (std::optional<StringRef> Text = literalAt(Id); Text && Prints)
+      noteWork(Is, Text->data(), S.Conditions);
+  }
 }
 
 void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
   if (Callee != NoIndex && Indexed.SoundsLikeExpectation[Callee])
     for (Register R : I.arguments())
       keepStatuses(ErrorTexts.lookup_or(read(S, R).Id, read(S, R).Id));
-  if (!Out.TestedStatuses.empty() && any_of(I.arguments(), [&](Register R) {
-        return isAnnouncement(read(S, R).Id);
-      }))
-    noteWork(Kind::Announcement, &I, S.Conditions);
+  noteOutput(I, Callee == NoIndex ? "" : StringRef(P.Functions[Callee].Name),
+             S);
   std::optional<Kind> Is =
       Callee == NoIndex ? Kind::Possible : Indexed.workOf(Callee);
   if (!Is && P.Functions[Callee].Blocks.empty() &&

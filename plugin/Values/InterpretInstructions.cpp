@@ -140,6 +140,38 @@ TermId Interpreter::element(const Instruction &I, State &S, States &Forks) {
   return At(Valid.Max);
 }
 
+/// Launches/LowerMaps.cpp has the layout.
+TermId Interpreter::mapSlot(const Instruction &I, State &S) {
+  TermId Map = operand(S, I, 0).Id, Key = operand(S, I, 1).Id;
+  TermId Null = Terms.constant(0, AddressType);
+  auto Load = [&](TermId Address, ScalarType Type) {
+    return Heap.load(S, Address, Type, FromConstants).Id;
+  };
+  std::string Spelling;
+  if (std::optional<StringRef> Text = literalAt(Key))
+    Spelling = *Text;
+  else if (std::optional<Wide> Number = exactly(S, Key);
+           Number && !Terms[Key].Type.IsPointer)
+    Spelling = toString(*Number);
+  else
+    return Null;
+
+  TermId Slots = Load(Map, AddressType);
+  if (Terms.isConstant(Slots) &&
+      !Heap.ConstantGlobals.contains(Terms.pointer(Map).Bounds.Base)) {
+    Slots = Terms.object(Opcode::Allocate, ++Allocations);
+    Heap.zero(S, Terms.offset(Slots, 0), Extent::Limit);
+    Heap.store(S, Map, AddressType, {Slots});
+    SlotsOfMaps.insert(Slots);
+  }
+  if (Terms[Slots].Op != Opcode::Allocate)
+    return Null;
+  int64_t Index = IndicesOfKeys.try_emplace(Spelling, IndicesOfKeys.size() + 1)
+                      .first->second;
+  TermId Slot = Terms.offset(Slots, Index * I.Bytes);
+  return Terms.isConstant(Load(Slot, BoolType)) ? Slot : Null;
+}
+
 void Interpreter::execute(const Instruction &I, State &S, States &Forks,
                           SharedCondition &Shared) {
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
@@ -177,6 +209,8 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
     return Define(Terms.object(I.Op, Indexed.FirstName[I.Name]));
   case Opcode::Input:
     return Define(input(I, S));
+  case Opcode::OpenFile:
+    return Define(openFile(I, S));
   case Opcode::CompareText:
     return Define(compareText(I, S, Forks));
   case Opcode::TextLength:
@@ -192,6 +226,8 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   }
   case Opcode::Element:
     return Define(element(I, S, Forks));
+  case Opcode::MapSlot:
+    return Define(mapSlot(I, S));
   case Opcode::Load: {
     // Another thread may store to an atomic that it can reach.
     bool IsAtomic = (I.Sources & (FromLoss | FromPrivate)) == FromLoss;
@@ -221,7 +257,9 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Store: {
     Value V = operand(S, I, 1);
     V.Origin = V.Origin == NoIndex ? I.Place : V.Origin;
-    if (Terms.is(Terms.pointer(Operand(0)).Bounds.Base, Leaf::Kind::Lost))
+    // A loop over a map reads its values without it showing.
+    if (TermId Base = Terms.pointer(Operand(0)).Bounds.Base;
+        Terms.is(Base, Leaf::Kind::Lost) || SlotsOfMaps.contains(Base))
       keepStatuses(V.Id);
     return Heap.store(S, Operand(0), I.Type, V);
   }
@@ -234,9 +272,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::ZeroBytes:
     return Heap.zero(S, Operand(0), I.Bytes);
   case Opcode::Clobber: {
-    uint8_t Sources = Indexed.mayChange(HiddenState::ReadPosition)
-                          ? FromLoss
-                          : I.Sources & FromLoss;
+    uint8_t Sources = mayReadAgain() ? FromLoss : I.Sources & FromLoss;
     return Heap.clobber(
         S, Operand(0),
         I.Sources & FromInput

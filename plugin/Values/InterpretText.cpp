@@ -25,6 +25,28 @@ bool Interpreter::isInputText(const State &S, TermId Address) const {
   return Written.empty() && Heap.isIntactInput(S, Bounds);
 }
 
+bool Interpreter::isUsedElsewhere(FirstUses &Uses, TermId Text) {
+  std::pair Here(contextIndex(), Stack.back().Running);
+  return Uses.try_emplace(Text, Here).first->second != Here;
+}
+
+void Interpreter::noteOpening(TermId Path, const State &S) {
+  // A std::string is passed as its address.
+  for (const Cell &C :
+       Heap.cellsIn(S, Terms.pointer(Path).Bounds).take_front(1))
+    if (!C.IsFill && Terms[C.Held.Id].Type.IsPointer)
+      Path = C.Held.Id;
+  HasReopenedFile |= isUsedElsewhere(FirstOpenings, Path);
+}
+
+TermId Interpreter::openFile(const Instruction &I, State &S) {
+  TermId Path = operand(S, I, 0).Id;
+  noteOpening(Path, S);
+  TermId File = Terms.input(AddressType, nameOf(I.Name));
+  Terms.markReading(File, Path, Leaf::Reading::File);
+  return File;
+}
+
 TermId Interpreter::input(const Instruction &I, State &S) {
   SmallVector<TermId> Arguments;
   uint8_t Sources = I.Sources;
@@ -41,12 +63,9 @@ TermId Interpreter::input(const Instruction &I, State &S) {
   }
   if (!I.IsReadOnly) {
     // What is read a second time is no longer free.
-    if (I.Operands.empty() && !I.Type.IsPointer &&
-        Indexed.mayChange(HiddenState::ReadPosition))
+    if (I.Operands.empty() && !I.Type.IsPointer && mayReadAgain())
       Sources |= FromLoss;
-    if (std::pair Scan(contextIndex(), Stack.back().Running);
-        !Arguments.empty() &&
-        FirstScans.try_emplace(Arguments[0], Scan).first->second != Scan)
+    if (!Arguments.empty() && isUsedElsewhere(FirstScans, Arguments[0]))
       Sources |= FromLoss;
     TermId Id = Terms.input(I.Type, nameOf(I.Name), Sources);
     if (!I.Type.IsPointer)

@@ -167,6 +167,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
   for (State &S : Paths) {
     noteIfWork(I, Index, S);
     noteExit(I, Callee.Name, S);
+    if (!IsArbitrary && opensStream(Callee.Name) && I.Operands.size() == 3)
+      noteOpening(operand(S, I, 1).Id, S);
     std::optional<TermId> Answer =
         IsSkipped ? std::nullopt : askInput(I, Callee, S);
     bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);

@@ -16,6 +16,7 @@
 #include "Values/Merger.h"
 #include "Values/RepeatedCalls.h"
 #include "Values/Walk.h"
+#include "llvm/ADT/StringMap.h"
 #include <map>
 
 namespace occupancy {
@@ -130,6 +131,9 @@ private:
     uint32_t Variable = NoIndex;
   };
 
+  /// For each text: the context and the block that used it first.
+  using FirstUses = llvm::DenseMap<TermId, std::pair<uint32_t, const Block *>>;
+
   // InterpretEntryPoints.cpp
   void runRoot(uint32_t Index, bool HasUnfollowedCaller);
   /// Returns whether it finished; if not, it has recorded no arrival.
@@ -138,6 +142,8 @@ private:
   /// \p Lost is a set of functions.
   void loseSitesIn(const llvm::BitVector &Lost, llvm::StringRef Reason);
   void initializeGlobal(uint32_t GlobalIndex, TermId Address);
+  /// Makes what an initializer left in \p From the first value of \p Address.
+  void keepInitialBytes(State &S, TermId From, TermId Address, Loss Cause);
 
   // InterpretControlFlow.cpp
   void runSteps(Flow &Paths, uint32_t Begin, uint32_t End);
@@ -184,6 +190,7 @@ private:
   TermId arithmetic(const Instruction &I, State &S, States &Forks,
                     SharedCondition &Shared);
   TermId element(const Instruction &I, State &S, States &Forks);
+  TermId mapSlot(const Instruction &I, State &S);
   Value read(State &S, Register R);
   /// If the sample has a value for the input \p Id, tells \p S so.
   void applySample(State &S, TermId Id);
@@ -193,6 +200,14 @@ private:
   }
 
   // InterpretText.cpp
+  /// Whether another context or block is the first in \p Uses to use \p Text.
+  bool isUsedElsewhere(FirstUses &Uses, TermId Text);
+  void noteOpening(TermId Path, const State &S);
+  /// Whether a read may give what an earlier one did, and so is not free.
+  bool mayReadAgain() const {
+    return HasReopenedFile || Indexed.mayChange(HiddenState::ReadPosition);
+  }
+  TermId openFile(const Instruction &I, State &S);
   TermId input(const Instruction &I, State &S);
   TermId compareText(const Instruction &I, State &S, States &Forks);
   TermId measureText(const Instruction &I, State &S);
@@ -259,7 +274,8 @@ private:
   bool printsData(const Instruction &I, State &S);
   bool passesArrayToFill(const Instruction &I, State &S);
   bool hasLaterReaders() const;
-  bool isAnnouncement(TermId Text);
+  HostWork::Kind kindOfText(TermId Text);
+  void noteOutput(const Instruction &I, llvm::StringRef Callee, State &S);
 
   // InterpretExits.cpp
   /// Notes if the call \p I may end the program with success.
@@ -324,15 +340,17 @@ private:
   /// hurried, and in any case.
   llvm::DenseSet<uint32_t> LongHelpers, HurriedHelpers, CostlyHelpers;
   llvm::DenseMap<uint32_t, bool> IsOptionReader;
-  llvm::DenseMap<TermId, bool> IsAnnouncementByText;
+  llvm::DenseMap<TermId, HostWork::Kind> KindsOfTexts;
   /// How often each loop has outlasted unroll(), and unrollIfShort().
   llvm::DenseMap<const Schedule::Step *, unsigned> FailedUnrollings, LongLoops;
   /// Where the work of an instruction or a loop, in a context, is in
   /// Walk::HostWorks.
   llvm::DenseMap<std::tuple<const void *, uint32_t, HostWork::Kind>, size_t>
       NotedWork;
-  /// For each text that was scanned: the context and block that did so first.
-  llvm::DenseMap<TermId, std::pair<uint32_t, const Block *>> FirstScans;
+  FirstUses FirstScans, FirstOpenings;
+  /// Which slot a key has, in every map. Slot 0 stands for end().
+  llvm::StringMap<int64_t> IndicesOfKeys;
+  llvm::DenseSet<TermId> SlotsOfMaps;
   /// The globals whose initializer has been tried.
   llvm::DenseSet<uint32_t> InitializedGlobals;
   /// The status that each of these lost values was made from.
@@ -344,7 +362,8 @@ private:
   uint32_t Root = 0;
   int64_t Allocations = 0;
   HostLoop *OnHost = nullptr;
-  bool IsMuted = false, IsInLoop = false, HasReadUnknownVariable = false;
+  bool IsMuted = false, IsInLoop = false;
+  bool HasReadUnknownVariable = false, HasReopenedFile = false;
   /// A running call stands at the end of an arm of an `if` or a `switch`.
   bool IsInArm = false;
 };

@@ -89,6 +89,7 @@ struct Leaf {
     ArgumentList, ///< It is main's argv.
     Option,       ///< By an option reader; the text is the option's name.
     OptionCount,  ///< It is the argc that an option reader was given.
+    File,         ///< By fopen(); the text is the path.
   };
   Reading Read = Reading::None;
   TermId Text = NoIndex;

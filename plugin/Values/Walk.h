@@ -55,6 +55,9 @@ struct HostWork {
     AtExit,
     /// It installs one that launches, or turns a failure into success.
     AtAnyEnd,
+    /// It prints something that tells of a failure, or something else.
+    Complaint,
+    OtherOutput,
   };
   Kind Is;
   uint32_t Place, ContextIndex;
@@ -74,8 +77,9 @@ struct Walk {
   llvm::DenseMap<uint32_t, Formula> Hangs;
   /// By an entry point's context: when a loop that may launch is not entered.
   llvm::DenseMap<uint32_t, Formula> SkipsLoop;
-  /// By an entry point's context.
-  llvm::DenseMap<uint32_t, std::vector<HostWork>> HostWorks;
+  /// By an entry point's context. Outputs has the last two kinds, which do
+  /// nothing by themselves, and HostWorks the rest.
+  llvm::DenseMap<uint32_t, std::vector<HostWork>> HostWorks, Outputs;
   /// Each status that the program compares with an error, and that error.
   llvm::DenseSet<std::pair<TermId, int32_t>> ComparedWithError;
   /// Stands for an error that the program knows by its text.

@@ -49,6 +49,21 @@ void notANumber() { std::istringstream text("abc"); int n; if (text >> n) small<
 void anyStream(std::istream &in) { if (in && in.eof() && in.good()) small<<<1, 512>>>(); } // want: no-error
 void shortRead(FILE *f, char *bytes) { small<<<1, fread(bytes, 1, 512, f)>>>(); } // want: may-fail
 
+// A file is the same each time that it is opened.
+static bool opens(const char *path) { return fopen(path, "r"); }
+void opensTwice() { if (opens("a") && opens("a")) small<<<1, 512>>>(); } // want: fails
+void opensOnce() { if (!opens("a") && opens("a")) small<<<1, 512>>>(); } // want: no-error
+void opensOther() { if (!opens("a") && opens("b")) small<<<1, 512>>>(); } // want: fails
+static int widthIn(const std::string &path) { std::ifstream f(path); int width = 0; f >> width; return width; }
+void readsAgain(const char *path) {
+  int width;
+  if (widthIn(path) > 256 || fscanf(fopen(path, "r"), "%d", &width) != 1) return;
+  if (width > 256) small<<<1, 512>>>(); // want: no-error
+}
+void readsOther(const char *path, const char *other) {
+  if (widthIn(path) <= 256 && widthIn(other) > 256) small<<<1, 512>>>(); // want: fails
+}
+
 // A read cannot give what does not fit it.
 void narrow(std::ifstream &f) { std::string s; f >> std::setw(3) >> s; if (s == "huge") small<<<1, 512>>>(); } // want: no-error
 void delimited(std::ifstream &f) { std::string s; getline(f, s, '='); if (s == "a=1") small<<<1, 512>>>(); } // want: no-error

@@ -1,0 +1,29 @@
+// A vector's size is followed through ranges and insert(), though its elements are not.
+// RUN: %{verdicts} %s -- -I%{inputs}
+#include "launches.cuh"
+#include <list>
+#include <vector>
+
+void fromPointers(const float *x) { std::vector<float> v(x, x + 512); small<<<1, v.size()>>>(); } // want: fails
+void fromIterators() {
+  std::vector<int> all(512), half;
+  half.assign(all.begin(), all.begin() + 256);
+  small<<<1, half.size()>>>(); // want: fits block=256
+  half.insert(half.begin(), 7);
+  small<<<1, half.size()>>>(); // want: fails
+}
+void appended() {
+  std::vector<int> batch(100), all;
+  all.insert(all.end(), batch.begin(), batch.end());
+  all.insert(all.end(), 28, 0);
+  small<<<1, all.size()>>>(); // want: fits block=128
+}
+void shifted() { std::vector<int> v = {512}; v.insert(v.begin(), 64); small<<<1, v[0]>>>(); } // want: unknown
+void fromList(const std::list<int> &l) {
+  std::vector<int> v(l.begin(), l.end());
+  if (v.empty() != l.empty()) small<<<1, 512>>>(); // want: no-error
+}
+void anyLength(const float *x, int n) {
+  std::vector<float> v(x, x + n);
+  if (n > 0 && v.size() != size_t(n)) small<<<1, 512>>>(); // want: no-error
+}
