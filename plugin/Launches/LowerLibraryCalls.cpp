@@ -1,4 +1,4 @@
-//===- LowerLibraryCalls.cpp - Maths and text -----------------------------===//
+//===- LowerLibraryCalls.cpp - Maths, text and memory ---------------------===//
 //
 // The rows of Library/Models.h, as instructions. LowerInputs.cpp,
 // LowerContainers.cpp and LowerMaps.cpp have the rest.
@@ -186,6 +186,20 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
   }
 }
 
+Register FunctionLowering::lowerAllocation(const LibraryUse &Use) {
+  Register Memory = emit({.Op = Opcode::Allocate});
+  if (Use.Row.Meaning == Model::AllocateShared) {
+    emitEffect({.Op = Opcode::Escape, .Operands = {Memory}});
+    clobber(Memory, "mapped memory");
+  } else if (Use.Row.Meaning == Model::Reallocate) {
+    copyBytes(Memory, value(Use.Arguments[0]), INT64_MAX);
+  } else if (Use.Row.Meaning == Model::AllocateZeros) {
+    emitEffect(
+        {.Op = Opcode::ZeroBytes, .Operands = {Memory}, .Bytes = INT64_MAX});
+  }
+  return Memory;
+}
+
 std::optional<Register>
 FunctionLowering::lowerLibraryCall(const Expr &E, const FunctionDecl &Callee,
                                    Register Object,
@@ -208,17 +222,8 @@ FunctionLowering::lowerLibraryCall(const Expr &E, const FunctionDecl &Callee,
     return lowerVector(Use);
   if (Meaning == Model::NoEffect)
     return constant(0, Int32Type);
-  if (Meaning <= Model::AllocateZeros) {
-    Register Memory = emit({.Op = Opcode::Allocate});
-    if (Meaning == Model::AllocateShared) {
-      emitEffect({.Op = Opcode::Escape, .Operands = {Memory}});
-      clobber(Memory, "mapped memory");
-    }
-    if (Meaning == Model::AllocateZeros)
-      emitEffect(
-          {.Op = Opcode::ZeroBytes, .Operands = {Memory}, .Bytes = INT64_MAX});
-    return Memory;
-  }
+  if (Meaning <= Model::AllocateZeros)
+    return lowerAllocation(Use);
   if (Meaning == Model::MapEntry)
     return loadAt(Object, AddressType);
   if (Meaning < Model::MapEntry)

@@ -68,6 +68,7 @@ static constexpr LibraryCall Calls[] = {
 
   {"", "malloc aligned_alloc", Allocate},
   {"", "mmap", AllocateShared},
+  {"", "realloc", Reallocate},
   {"", "calloc", AllocateZeros},
   {"", "free", NoEffect},
 

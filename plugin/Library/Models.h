@@ -45,6 +45,7 @@ enum class Model : uint8_t {
   // Memory.
   Allocate,
   AllocateShared, ///< Others may write the memory.
+  Reallocate,
   AllocateZeros,
   NoEffect,
 

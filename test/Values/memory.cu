@@ -102,3 +102,18 @@ void clampAll(Link *), clampOne(Base *);
 void byLink() { Stage stage{512}; clampAll(&stage.link); small<<<1, stage.threads>>>(); } // want: unknown
 void byBase() { Stage stage{512}; clampOne(&stage.base); small<<<1, stage.threads>>>(); } // want: unknown
 void byOtherMember() { Stage stage{512}; stage.timer.start(); small<<<1, stage.threads>>>(); } // want: fails
+
+void grown() {
+  int *sizes = nullptr;
+  for (int n = 1; n <= 3; ++n) {
+    sizes = (int *)realloc(sizes, n * sizeof *sizes);
+    sizes[n - 1] = 64 << n;
+  }
+  small<<<1, sizes[0]>>>(); // want: fits block=128
+  small<<<1, sizes[2]>>>(); // want: fails
+}
+void grownAfterChange(int at) {
+  int *sizes = (int *)calloc(2, sizeof *sizes);
+  sizes[at] = 64;
+  small<<<1, ((int *)realloc(sizes, 64))[0]>>>(); // want: unknown
+}
