@@ -61,7 +61,7 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
         Statuses.triesAgain(L, Refused.Conditions, Status))
       return doubted(C, L,
                      "the program checks whether the launch failed, and "
-                     "goes on to launch with other sizes");
+                     "goes on to launch again");
     if (C.Paths.KeptStatuses.contains(Status) ||
         (IsStartup && Statuses.goesOnAfter(Status)))
       return doubted(C, L,
@@ -74,6 +74,10 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
     if (Statuses.mayExpectText(Refused.Conditions, Status))
       return doubted(C, L,
                      "the program may be a test that expects the error's text");
+    if (Statuses.throwsUnlessFailing(Refused.Conditions, Status))
+      return doubted(C, L,
+                     "the program may be a test that expects the error: it "
+                     "throws if there is none");
     if (Statuses.mayExpectCount(Refused.Conditions, Status)) {
       Proof Found = doubted(C, L,
                             "the program may be a test that expects the "
@@ -105,10 +109,11 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
                      "program may only be asking whether the launch works",
                      Output->Place);
     if (const HostWork *Handler = Statuses.findHandlerAfter(Status))
-      return doubted(C, L,
-                     "this handler runs when the program ends, and may do the "
-                     "launch's work another way",
-                     Handler->Place);
+      return doubted(
+          C, L,
+          "this handler runs when the program ends, and may expect the "
+          "failure or make up for it",
+          Handler->Place);
   }
   return std::nullopt;
 }

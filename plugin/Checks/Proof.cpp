@@ -324,6 +324,9 @@ Proof Prover::prove(const Launch &L) {
     Found.Unreached = Failing.at(&L);
   }
   Found.HingesOnThisGpu = HingesOnThisGpu;
+  Found.GoesOn = startsAtMain(L) && any_of(Refused, [&](const Launch::Path &P) {
+                   return Statuses.goesOnAfter(P.Config->Status);
+                 });
   return Found;
 }
 

@@ -35,6 +35,8 @@ struct Proof {
   bool HingesOnThisGpu = false;
   /// As in Finding.
   bool KeepsWaitingError = false;
+  /// The program tests the launch's status, and can then end with success.
+  bool GoesOn = false;
 };
 
 /// Gives a proof for each of \p Launches, which are sorted by entry point.

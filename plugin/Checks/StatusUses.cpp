@@ -333,6 +333,22 @@ bool StatusUses::testsAfter(TermId Status, ArrayRef<Formula> Goals,
   return IsFound;
 }
 
+bool StatusUses::throwsUnlessFailing(Formula Refused, TermId Status) const {
+  if (!goesOnAfter(Status))
+    return false;
+  Evaluator Failing = assuming(Status, AnyError),
+            Passing = assuming(Status, Range::exactly(0));
+  FormulaPool &Formulas = Paths.Formulas;
+  Formula Throws = Never;
+  for (Formula Runs : Paths.Throws[Launches.front()->Root])
+    if (Failing.holds(Runs) == Truth::False)
+      Throws = Formulas.either(Throws, Runs);
+  Passing.passAllStatuses();
+  return Throws != Never &&
+         Passing.holds(Formulas.both(Refused, Formulas.negation(Throws))) ==
+             Truth::False;
+}
+
 bool StatusUses::mayExpectText(Formula Refused, TermId Status) const {
   return (goesOnAfter(Status) || Paths.SpelledStatuses.contains(Status)) &&
          testsAfter(Status, Paths.Formulas.both(Refused, Succeeds),

@@ -58,6 +58,12 @@ public:
   ///   if (cudaGetLastError()) Broken.insert("wide");
   ///   if (Broken.count("wide")) narrow<<<...>>>();
   bool mayRecall(Formula Refused, TermId Status) const;
+  /// Whether the runs \p Refused would certainly throw without an error in \p
+  /// Status. The type of an exception is not followed, so only this shows that
+  /// a test expects the error:
+  ///
+  ///   try { launch(); check(); throw NoError(); } catch (CudaError &) {}
+  bool throwsUnlessFailing(Formula Refused, TermId Status) const;
   /// Whether the runs \p Refused may succeed only if a text tells of an error
   /// in \p Status, as a test of a log does.
   bool mayExpectText(Formula Refused, TermId Status) const;

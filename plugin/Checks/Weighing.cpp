@@ -78,6 +78,12 @@ void Weighing::addProblem(const Objection &Found, Problem::Kind Certainty,
   Problem New = present(Found, Certainty, L.Shown);
   if (Found.Strength == Kind::Refused && !Proven.Explanation.Message.empty())
     New.Notes.push_back(Proven.Explanation);
+  if (Certainty == Problem::Kind::Certain && Proven.GoesOn)
+    New.Notes.push_back(
+        {F.Where, "the program seems only to report the failure; if it is "
+                  "intended, write '// occupancy-guard: ignore(" +
+                      enumNames(Found.Id)[size_t(Found.Id)].str() +
+                      ")' above the launch"});
   if (Broken) {
     New.IsSuppressed |= L.Shown.ignores(Broken->Needs.Id);
     if (!Broken->Needs.Text.empty())

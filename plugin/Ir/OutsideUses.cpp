@@ -9,11 +9,10 @@ using namespace occupancy;
 OutsideUses::OutsideUses(const Program &P, const CallGraph &Graph,
                          ClosedSymbols IsClosed)
     : Graph(Graph), OnlyVisibleCallers(P.Functions.size()),
-      Unused(P.Functions.size()), UsedByCallback(P.Globals.size()),
-      Uses(P.Functions.size()) {
+      Unused(P.Functions.size()), HasAddressTaken(P.Functions.size()),
+      UsedByCallback(P.Globals.size()), Uses(P.Functions.size()) {
   // The functions that may run at a time that no path from main shows.
   SmallVector<uint32_t> Unordered;
-  BitVector HasAddressTaken(P.Functions.size());
   for (auto [Index, F] : enumerate(P.Functions))
     for (const Block &B : F.Blocks)
       for (const Instruction &I : B.Instructions) {

@@ -39,6 +39,8 @@ public:
   /// Whether the program shows that nothing calls such a function, or takes its
   /// address.
   bool isUnused(uint32_t FunctionIndex) const { return Unused[FunctionIndex]; }
+  /// The functions whose address the program takes.
+  const llvm::BitVector &addressesTaken() const { return HasAddressTaken; }
   /// Whether a function that unseen code may call uses the global, and so can
   /// write through a pointer in it.
   bool isUsedByCallback(uint32_t GlobalIndex) const {
@@ -55,7 +57,7 @@ public:
 private:
   const CallGraph &Graph;
   std::vector<GlobalKind> Kinds;
-  llvm::BitVector OnlyVisibleCallers, Unused, UsedByCallback;
+  llvm::BitVector OnlyVisibleCallers, Unused, HasAddressTaken, UsedByCallback;
   /// By function, for its own body.
   std::vector<llvm::SmallVector<Use, 0>> Uses;
   llvm::DenseMap<uint32_t, llvm::SmallVector<Use, 0>> UsesWithCallees;

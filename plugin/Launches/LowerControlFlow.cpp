@@ -281,6 +281,11 @@ void FunctionLowering::lowerEdge(const CFGBlock &From, const CFGBlock *To,
     auto [Entry, IsNew] = Confluences.try_emplace(Meeting, Out.NumRegisters);
     Out.NumRegisters += IsNew;
     emitCopy(Entry->second, Arriving);
+    // `failed ? input : output` may be a fallback.
+    if (QualType Type = Meeting->getType();
+        Type->isPointerType() || Type->isFloatingType())
+      Out.Blocks[Current].Instructions.back().Place =
+          Builder.Places.ownPlace(Meeting->getBeginLoc());
   }
   finish(Block::Exit::Jump, NoIndex, indexOf(*To));
 }

@@ -25,7 +25,9 @@ Register FunctionLowering::value(const Expr *E) {
 
 Register FunctionLowering::notUnderstood(const Expr &E) {
   for (const Stmt *Child : E.children())
-    if (auto Found = Values.find(dyn_cast_or_null<Expr>(Child));
+    if (auto Found = Values.find(isa_and_present<Expr>(Child)
+                                     ? cast<Expr>(Child)->IgnoreParens()
+                                     : nullptr);
         Found != Values.end()) {
       emitEffect({.Op = Opcode::Escape, .Operands = {Found->second.first}});
       if (Found->first->isGLValue() || Found->first->getType()->isPointerType())

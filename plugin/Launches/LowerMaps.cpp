@@ -31,6 +31,37 @@ static bool isText(QualType Type) {
          (Character != Type.getTypePtr() && Character->isCharType());
 }
 
+/// With `less<char>` for ints, or a comparison of the user's, two keys may be
+/// one.
+static bool tellsAllKeysApart(QualType Policy, QualType Key) {
+  if (!isStandard(Policy, "less") && !isStandard(Policy, "hash") &&
+      !isStandard(Policy, "equal_to"))
+    return false;
+  if (!heldType(Policy)->isVoidType() &&
+      !ASTContext::hasSameUnqualifiedType(heldType(Policy), Key))
+    return false;
+  const EnumDecl *Enum = Key->getAsEnumDecl();
+  if (!Enum)
+    return true;
+  auto IsOverloaded = [&](OverloadedOperatorKind Operator) {
+    DeclarationName Name =
+        Enum->getASTContext().DeclarationNames.getCXXOperatorName(Operator);
+    return llvm::any_of(Enum->getEnclosingNamespaceContext()->lookup(Name),
+                        [&](const NamedDecl *D) {
+                          const FunctionDecl *Overload = D->getAsFunction();
+                          return Overload && Overload->getNumParams() &&
+                                 Overload->getParamDecl(0)
+                                         ->getType()
+                                         .getNonReferenceType()
+                                         ->getAsEnumDecl() == Enum;
+                        });
+  };
+  return Policy->getAsCXXRecordDecl()->getTemplateSpecializationKind() !=
+             TSK_ExplicitSpecialization &&
+         llvm::none_of(std::array{OO_Less, OO_EqualEqual, OO_Spaceship},
+                       IsOverloaded);
+}
+
 class FunctionLowering::MapLowering {
 public:
   MapLowering(FunctionLowering &F, const LibraryUse &Use) : F(F), Use(Use) {}
@@ -85,14 +116,12 @@ bool FunctionLowering::MapLowering::readTypes() {
   Types = {heldType(Map)};
   if (Class.getName().ends_with("map"))
     Types.push_back(heldType(Map, 1));
-  // With a comparison of the user's, two keys may be one.
   QualType Policy;
   for (unsigned At = Types.size(); !(Policy = heldType(Map, At)).isNull(); ++At)
-    if (llvm::none_of(std::array{"less", "hash", "equal_to", "allocator"},
-                      [&](StringRef Name) { return isStandard(Policy, Name); }))
+    if (isStandard(Policy, "allocator"))
+      EntryType = heldType(Policy);
+    else if (!tellsAllKeysApart(Policy, Types[0]))
       return false;
-    else
-      EntryType = heldType(Policy); // The allocator comes last.
   if (EntryType.isNull() || !F.sizeOf(EntryType))
     return false;
   EntryBytes = F.Context.getTypeSizeInChars(EntryType).getQuantity();

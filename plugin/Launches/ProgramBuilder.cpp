@@ -63,7 +63,12 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
     if (Method && Method->getParent()->isLambda())
       F.Name = "lambda";
-    if (F.CallEffects != Function::Effects::Arbitrary && !Matters) {
+    // The link shows how the project's own [[noreturn]] function ends.
+    bool IsOwnExit = F.NeverReturns && !D->getBuiltinID() &&
+                     !Context.getSourceManager().isInSystemHeader(
+                         D->getFirstDecl()->getLocation());
+    if (F.CallEffects != Function::Effects::Arbitrary && !Matters &&
+        !IsOwnExit) {
       // A library's function is not defined in a guarded file.
     } else if (isCallableFromOtherFiles(*D)) {
       F.CalledBy =

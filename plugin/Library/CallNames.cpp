@@ -62,7 +62,8 @@ bool occupancy::announcesFallback(StringRef Message) {
       Regex::IgnoreCase);
   // Without a space, it is more likely the name of a file or a function.
   return (Message.contains(' ') && Words.match(Message)) ||
-         Message.contains("PASS") || Message.contains(" OK");
+         Message.contains("PASS") || Message.contains(" OK") ||
+         is_contained({"true", "false", "yes", "no"}, Message.trim());
 }
 
 bool occupancy::complains(StringRef Message) {

@@ -67,9 +67,6 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
   DenseMap<StringRef, uint32_t> Firsts;
   for (auto [Index, Name] : enumerate(Code.Names))
     FirstName.push_back(Firsts.try_emplace(Name, Index).first->second);
-  // An error handler behind a pointer may be the one that calls longjmp().
-  HasLongJump = any_of(Code.Functions,
-                       [](const Function &F) { return isLongJump(F.Name); });
   SmallVector<uint32_t> Exiting, Throwing;
   for (auto [Index, F] : enumerate(Code.Functions)) {
     if (std::optional<HiddenState> Changed = hiddenStateChangedBy(F.Name))
@@ -86,14 +83,21 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
                       isProbe(F.Name));
     if (throwsOnPurpose(F))
       Throwing.push_back(Index);
-    if (isLongJump(F.Name) || (HasLongJump && callsThroughPointer(F)) ||
-        any_of(F.Blocks, [&, &F = F](const Block &B) {
+    if (isLongJump(F.Name) || any_of(F.Blocks, [&, &F = F](const Block &B) {
           return callsExitWithZero(Code, F, B);
         }))
       Exiting.push_back(Index);
   }
   if (any_of(Code.Globals, [](const Global &G) { return G.Name == "environ"; }))
     ChangedStates.insert(HiddenState::Environment);
+  bool HasLongJump = any_of(
+      Code.Functions, [](const Function &F) { return isLongJump(F.Name); });
+  HandlerMayEndWell = HasLongJump || Graph.withCallers(Exiting).anyCommon(
+                                         Outside.addressesTaken());
+  for (auto [Index, F] : enumerate(Code.Functions))
+    if ((HasLongJump || (HandlerMayEndWell && F.NeverReturns)) &&
+        callsThroughPointer(F))
+      Exiting.push_back(Index);
   MayExitWithSuccess = Graph.withCallers(Exiting);
   MayThrowOnPurpose = Graph.withCallers(Throwing);
   for (auto [Index, F] : enumerate(Code.Functions)) {
@@ -111,7 +115,7 @@ bool IndexedProgram::mayEndWithSuccess(const Function &F,
            return I.Op == Opcode::Call
                       ? MayExitWithSuccess[I.Target] ||
                             replacesProgram(Code.Functions[I.Target].Name)
-                      : I.Op == Opcode::CallIndirect && HasLongJump;
+                      : I.Op == Opcode::CallIndirect && HandlerMayEndWell;
          });
 }
 

@@ -65,7 +65,8 @@ private:
   std::map<uint32_t, Schedule> Schedules;
   llvm::DenseMap<uint32_t, std::optional<HostWork::Kind>> KindsOfWork;
   llvm::SmallSet<HiddenState, 4> ChangedStates;
-  bool HasLongJump = false;
+  /// An error handler behind a pointer may call exit(0) or longjmp().
+  bool HandlerMayEndWell = false;
 };
 
 } // namespace occupancy

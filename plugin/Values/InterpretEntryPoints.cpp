@@ -35,6 +35,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   NotedWork.clear();
   Out.HostWorks.erase(ContextIndex);
   Out.Outputs.erase(ContextIndex);
+  Out.Throws.erase(ContextIndex);
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
   State Start;

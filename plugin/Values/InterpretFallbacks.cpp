@@ -106,6 +106,23 @@ bool Interpreter::hasLaterReaders() const {
          !Heap.EscapedFunctions.empty();
 }
 
+/// Whether a kernel, a long loop or an array gave a part of \p Id.
+static bool isComputedFromData(const TermPool &Terms, TermId Id) {
+  bool IsFound = false;
+  if (Terms[Id].Type != BoolType && Terms[Id].Sources & FromLoss)
+    forEachLeaf(Terms, Id, [&](TermId Part) {
+      const Leaf &Of = Terms.leaf(Part);
+      // A count of failures grows in a loop, too.
+      bool IsCounted =
+          Of.Why == Loss::Kind::Loop && Part != Id && !Terms[Part].Type.IsFloat;
+      IsFound |=
+          Of.isFromKernel() ||
+          (Of.Is == Leaf::Kind::Lost && !IsCounted &&
+           is_contained({Loss::Kind::Loop, Loss::Kind::UnknownIndex}, Of.Why));
+    });
+  return IsFound;
+}
+
 /// Whether \p Id may be what a kernel would have computed, or a buffer that
 /// holds it. `-1.0f`, `FLT_MAX`, an error code, a count of failures and a text
 /// only say that there is no result.
@@ -115,8 +132,11 @@ static bool mayBeResult(const TermPool &Terms, TermId Id) {
     TermId Base = Terms.pointer(Id).Bounds.Base;
     return is_contained({Opcode::Allocate, Opcode::LocalAddress},
                         Terms[Base].Op) ||
-           Terms.isInput(Base);
+           Terms.isInput(Base) ||
+           (Terms.is(Base, Leaf::Kind::Lost) && Terms.leaf(Base).IsPositive);
   }
+  if (isComputedFromData(Terms, Id))
+    return true;
   if (T.Op != Opcode::Constant)
     return T.Type.IsFloat ? !Terms.is(Id, Leaf::Kind::Lost)
                           : T.Sources == FromInput && isArithmetic(T.Op) &&
@@ -340,9 +360,10 @@ void Interpreter::noteOutput(const Instruction &I, StringRef Callee, State &S) {
                   ? Kind::Complaint
                   : kindOfText(Id);
     // `puts(ok ? "yes" : "no")` is two outputs.
-    if (Is != Kind::OtherOutput)
+    std::optional<StringRef> Text = literalAt(Id);
+    if (Is == Kind::Complaint)
       noteWork(Is, &I, S.Conditions);
-    else if (std::optional<StringRef> Text = literalAt(Id); Text && Prints)
+    else if (Text && (Prints || Is == Kind::Announcement))
       noteWork(Is, Text->data(), S.Conditions);
   }
 }

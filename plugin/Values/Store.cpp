@@ -116,6 +116,11 @@ Value Store::load(State &S, TermId Address, ScalarType Type, uint8_t Sources) {
 std::optional<Extent> Store::beginWrite(State &S, TermId Address, uint64_t Size,
                                         std::optional<ScalarType> Scalar) {
   Pointer At = Terms.pointer(Address);
+  // const_cast<int &>(sizes[0]) = 64;
+  if (ConstantGlobals.contains(At.Bounds.Base)) {
+    escapeContents(S, At.Bounds.Base);
+    ConstantGlobals.erase(At.Bounds.Base);
+  }
   if (!At.Offset) {
     clobber(S, Address, Terms.lost(AddressType, {Loss::Kind::UnknownIndex}));
     return std::nullopt;

@@ -72,6 +72,9 @@ struct Walk {
   /// By an entry point's context: when it may end the program with success, as
   /// exit(0) does.
   llvm::DenseMap<uint32_t, Formula> Exits;
+  /// By an entry point's context: when it comes to each `throw` that is written
+  /// inside a `try`.
+  llvm::DenseMap<uint32_t, llvm::SmallVector<Formula, 0>> Throws;
   /// By an entry point's context: when it stays for ever in a loop that other
   /// runs leave.
   llvm::DenseMap<uint32_t, Formula> Hangs;

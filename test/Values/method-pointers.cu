@@ -73,3 +73,11 @@ void adjusted() {
   int (Second::*method)() const = &Tiles::one;
   small<<<1, (object.*method)()>>>(); // want: unknown
 }
+void dataMember() {
+  Tiles first{512}, second{512};
+  int Tiles::*member = &Tiles::threads;
+  (&first)->*member = 64;
+  small<<<1, first.threads>>>(); // want: unknown
+  std::invoke(member, &second) = 64;
+  small<<<1, second.threads>>>(); // want: unknown
+}
