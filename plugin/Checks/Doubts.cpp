@@ -61,7 +61,7 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
         Statuses.triesAgain(L, Refused.Conditions, Status))
       return doubted(C, L,
                      "the program checks whether the launch failed, and "
-                     "goes on to launch again");
+                     "also launches in another way");
     if (C.Paths.KeptStatuses.contains(Status) ||
         (IsStartup && Statuses.goesOnAfter(Status)))
       return doubted(C, L,

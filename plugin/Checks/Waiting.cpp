@@ -9,8 +9,7 @@ static bool callsOtherFiles(const TracedProgram &C, uint32_t EntryPoint) {
   BitVector Called = C.Graph.reachableFrom(EntryPoint);
   return any_of(Called.set_bits(), [&](unsigned Index) {
     const Function &F = C.Source.Functions[Index];
-    return F.Blocks.empty() &&
-           (F.CallEffects == Function::Effects::Arbitrary || !F.Symbol.empty());
+    return F.Blocks.empty() && F.CallEffects == Function::Effects::Arbitrary;
   });
 }
 

@@ -46,6 +46,40 @@ bool ProgramBuilder::isCallableFromOtherFiles(const FunctionDecl &D) const {
          !isDiscardableGVALinkage(Context.GetGVALinkageForFunction(&D));
 }
 
+/// Gives a runtime function a body, for calls through an alias or a pointer:
+///
+///   constexpr auto gpuGetLastError = cudaGetLastError;
+static void defineRuntimeFunction(const FunctionDecl &D, const ApiCall &Api,
+                                  Function &Out) {
+  Function F{.Name = Out.Name, .CallEffects = Out.CallEffects};
+  for (const ParmVarDecl *P : D.parameters())
+    F.Parameters.push_back(
+        {P->getType()->isPointerType() ? AddressType : Int64Type});
+  F.NumRegisters = F.Parameters.size();
+  Block Body{.Terminator = Block::Exit::Return, .Operand = F.NumRegisters++};
+  Instruction Call{.Op = Opcode::RuntimeCall,
+                   .Type = UInt32Type,
+                   .Result = Body.Operand,
+                   .Callee = Api.Function};
+  for (StringRef Spec :
+       llvm::ArrayRef(Api.Operands).take_front(numOperandsOf(Api.Function))) {
+    unsigned Number = 0;
+    bool IsConstant = Spec.consume_front("=");
+    if (Spec.getAsInteger(10, Number) ||
+        (!IsConstant && Number >= F.Parameters.size()))
+      return;
+    Call.Operands.push_back(IsConstant ? F.NumRegisters++ : Number);
+    if (IsConstant)
+      Body.Instructions.push_back({.Op = Opcode::Constant,
+                                   .Type = UInt32Type,
+                                   .Result = Call.Operands.back(),
+                                   .Number = Number});
+  }
+  Body.Instructions.push_back(std::move(Call));
+  F.Blocks.push_back(std::move(Body));
+  Out = std::move(F);
+}
+
 uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
   auto [Entry, IsNew] = Routines.try_emplace(&Definition, Out.Functions.size());
   if (!IsNew)
@@ -57,18 +91,17 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
 
   if (const auto *D = dyn_cast<FunctionDecl>(&Definition)) {
     describeUnfollowedCall(*D, F);
+    if (const ApiCall *Api = findApiCall(*D); Api && !Api->launches()) {
+      defineRuntimeFunction(*D, *Api, F);
+      return Entry->second;
+    }
     if (Uses.hasOwnStreamBuffer() &&
         F.CallEffects == Function::Effects::Contained && findLibraryCall(*D))
       F.CallEffects = Function::Effects::Library;
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
     if (Method && Method->getParent()->isLambda())
       F.Name = "lambda";
-    // The link shows how the project's own [[noreturn]] function ends.
-    bool IsOwnExit = F.NeverReturns && !D->getBuiltinID() &&
-                     !Context.getSourceManager().isInSystemHeader(
-                         D->getFirstDecl()->getLocation());
-    if (F.CallEffects != Function::Effects::Arbitrary && !Matters &&
-        !IsOwnExit) {
+    if (F.CallEffects != Function::Effects::Arbitrary && !Matters) {
       // A library's function is not defined in a guarded file.
     } else if (isCallableFromOtherFiles(*D)) {
       F.CalledBy =

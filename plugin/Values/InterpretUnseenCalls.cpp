@@ -174,6 +174,13 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
     bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);
     if (Callee.CallEffects == Effects::Library)
       keepStatusesIn(I, S);
+    // `lastError()` in another file, or behind a pointer, may ask for it.
+    if (const Value *Pending = S.find(State::LastErrorKey);
+        Pending && IsArbitrary && !IsSkipped && I.Result != NoIndex &&
+        I.arguments().empty() &&
+        (Index == NoIndex ? I.Type == UInt32Type
+                          : Callee.ReturnsStatus || namesFailure(Callee.Name)))
+      keepStatuses(Pending->Id);
     TermId Told =
         IsArbitrary && Index != NoIndex ? NoIndex : errorShownBy(I, S);
     applyEffects(I, Callee, Cause, S);
