@@ -67,10 +67,12 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
   DenseMap<StringRef, uint32_t> Firsts;
   for (auto [Index, Name] : enumerate(Code.Names))
     FirstName.push_back(Firsts.try_emplace(Name, Index).first->second);
-  SmallVector<uint32_t> Exiting, Throwing;
+  SmallVector<uint32_t> Exiting, Throwing, Seeking;
   for (auto [Index, F] : enumerate(Code.Functions)) {
     if (std::optional<HiddenState> Changed = hiddenStateChangedBy(F.Name))
       ChangedStates.insert(*Changed);
+    if (hiddenStateChangedBy(F.Name) == HiddenState::ReadPosition)
+      Seeking.push_back(Index);
     SoundsFatal.push_back(F.Blocks.empty() &&
                           F.CallEffects <= Function::Effects::Library &&
                           soundsFatal(F.Name));
@@ -99,6 +101,7 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
         callsThroughPointer(F))
       Exiting.push_back(Index);
   MayExitWithSuccess = Graph.withCallers(Exiting);
+  MaySeek = Graph.withCallers(Seeking);
   MayThrowOnPurpose = Graph.withCallers(Throwing);
   for (auto [Index, F] : enumerate(Code.Functions)) {
     ChecksResults.push_back(!MayExitWithSuccess[Index] &&

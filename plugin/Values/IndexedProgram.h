@@ -54,6 +54,8 @@ public:
   llvm::BitVector MayExitWithSuccess;
   /// The functions that lead to a `throw`, or to code that is not known.
   llvm::BitVector MayThrowOnPurpose;
+  /// The functions that lead to a seek, a rewind or the like.
+  llvm::BitVector MaySeek;
   /// The functions that compare a kernel's output, and fail if it is wrong.
   llvm::BitVector ChecksResults;
   /// The functions that are defined in the user's own files.

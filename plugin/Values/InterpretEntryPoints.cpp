@@ -38,8 +38,12 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   Out.Throws.erase(ContextIndex);
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
+  FirstOpenings.clear();
   State Start;
   Start.History.RanUnseenCode = !IsMain;
+  // Only the paths from main show whether a seek has come yet.
+  Start.History.MayReadAgain =
+      !IsMain && Indexed.mayChange(HiddenState::ReadPosition);
   for (auto [Position, Param] : enumerate(F.Parameters)) {
     Terms.setPlace(Param.Place);
     StringRef Name = nameOf(Param.Name);
@@ -85,8 +89,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
 
 void Interpreter::runRoot(uint32_t Index, bool HasUnfollowedCaller) {
   Root = Index;
-  HasReadUnknownVariable = HasReopenedFile = false;
-  FirstOpenings.clear();
+  HasReadUnknownVariable = false;
   Out.Formulas.forgetResults();
   uint32_t ContextIndex = Out.Contexts.size();
   Out.Contexts.push_back(

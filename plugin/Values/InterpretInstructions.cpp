@@ -272,7 +272,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::ZeroBytes:
     return Heap.zero(S, Operand(0), I.Bytes);
   case Opcode::Clobber: {
-    uint8_t Sources = mayReadAgain() ? FromLoss : I.Sources & FromLoss;
+    uint8_t Sources = S.History.MayReadAgain ? FromLoss : I.Sources & FromLoss;
     return Heap.clobber(
         S, Operand(0),
         I.Sources & FromInput

@@ -30,13 +30,13 @@ bool Interpreter::isUsedElsewhere(FirstUses &Uses, TermId Text) {
   return Uses.try_emplace(Text, Here).first->second != Here;
 }
 
-void Interpreter::noteOpening(TermId Path, const State &S) {
+void Interpreter::noteOpening(TermId Path, State &S) {
   // A std::string is passed as its address.
   for (const Cell &C :
        Heap.cellsIn(S, Terms.pointer(Path).Bounds).take_front(1))
     if (!C.IsFill && Terms[C.Held.Id].Type.IsPointer)
       Path = C.Held.Id;
-  HasReopenedFile |= isUsedElsewhere(FirstOpenings, Path);
+  S.History.MayReadAgain |= isUsedElsewhere(FirstOpenings, Path);
 }
 
 TermId Interpreter::openFile(const Instruction &I, State &S) {
@@ -63,7 +63,7 @@ TermId Interpreter::input(const Instruction &I, State &S) {
   }
   if (!I.IsReadOnly) {
     // What is read a second time is no longer free.
-    if (I.Operands.empty() && !I.Type.IsPointer && mayReadAgain())
+    if (I.Operands.empty() && !I.Type.IsPointer && S.History.MayReadAgain)
       Sources |= FromLoss;
     if (!Arguments.empty() && isUsedElsewhere(FirstScans, Arguments[0]))
       Sources |= FromLoss;

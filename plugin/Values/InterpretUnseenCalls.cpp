@@ -164,7 +164,10 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
                                 Indexed.SoundsFatal[Index];
   // After `in.exceptions(failbit)`, any read may throw, which has no model.
   MayEnd |= IsCaught && Callee.Name == "exceptions";
+  bool MaySeek = Indexed.mayChange(HiddenState::ReadPosition) &&
+                 ((IsArbitrary && !IsSkipped) || Indexed.MaySeek[Index]);
   for (State &S : Paths) {
+    S.History.MayReadAgain |= MaySeek;
     noteIfWork(I, Index, S);
     noteExit(I, Callee.Name, S);
     if (!IsArbitrary && opensStream(Callee.Name) && I.Operands.size() == 3)

@@ -202,11 +202,7 @@ private:
   // InterpretText.cpp
   /// Whether another context or block is the first in \p Uses to use \p Text.
   bool isUsedElsewhere(FirstUses &Uses, TermId Text);
-  void noteOpening(TermId Path, const State &S);
-  /// Whether a read may give what an earlier one did, and so is not free.
-  bool mayReadAgain() const {
-    return HasReopenedFile || Indexed.mayChange(HiddenState::ReadPosition);
-  }
+  void noteOpening(TermId Path, State &S);
   TermId openFile(const Instruction &I, State &S);
   TermId input(const Instruction &I, State &S);
   TermId compareText(const Instruction &I, State &S, States &Forks);
@@ -363,7 +359,7 @@ private:
   int64_t Allocations = 0;
   HostLoop *OnHost = nullptr;
   bool IsMuted = false, IsInLoop = false;
-  bool HasReadUnknownVariable = false, HasReopenedFile = false;
+  bool HasReadUnknownVariable = false;
   /// A running call stands at the end of an arm of an `if` or a `switch`.
   bool IsInArm = false;
 };

@@ -34,6 +34,8 @@ struct Events {
   /// Unseen code has made a number from constants, as `roundUp(2000)` does. Any
   /// number that is lost since may be a constant too.
   bool HidesConstants = false;
+  /// A read may now give what an earlier one did, and so is not free.
+  bool MayReadAgain = false;
   ShownNumbers::List Shown = NoIndex;
 
   bool operator==(const Events &) const = default;
@@ -49,6 +51,7 @@ struct Events {
     if (Device != Other.Device)
       Device = SeveralDevices;
     HidesConstants |= Other.HidesConstants;
+    MayReadAgain |= Other.MayReadAgain;
   }
 };
 
