@@ -66,6 +66,11 @@ bool occupancy::announcesFallback(StringRef Message) {
          is_contained({"true", "false", "yes", "no"}, Message.trim());
 }
 
+bool occupancy::announcesError(StringRef Message) {
+  return Message.contains_insensitive("expected error") &&
+         !Message.contains_insensitive("unexpected");
+}
+
 bool occupancy::complains(StringRef Message) {
   static const Regex Words(
       "err|fail|invalid|fatal|abort|warn|wrong|bad|problem|exception|unable|"

@@ -35,6 +35,9 @@ bool isLongJump(llvm::StringRef Name);
 /// Whether \p Message is like "falling back", "size skipped" or "PASS".
 bool announcesFallback(llvm::StringRef Message);
 
+/// Whether \p Message is like "Expected error: %s".
+bool announcesError(llvm::StringRef Message);
+
 /// Whether \p Message is like "launch failed" or "could not start".
 bool complains(llvm::StringRef Message);
 

@@ -85,7 +85,8 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
                       isProbe(F.Name));
     if (throwsOnPurpose(F))
       Throwing.push_back(Index);
-    if (isLongJump(F.Name) || any_of(F.Blocks, [&, &F = F](const Block &B) {
+    if (isLongJump(F.Name) || replacesProgram(F.Name) ||
+        any_of(F.Blocks, [&, &F = F](const Block &B) {
           return callsExitWithZero(Code, F, B);
         }))
       Exiting.push_back(Index);
@@ -116,8 +117,7 @@ bool IndexedProgram::mayEndWithSuccess(const Function &F,
   return callsExitWithZero(Code, F, B) ||
          any_of(B.Instructions, [&](const Instruction &I) {
            return I.Op == Opcode::Call
-                      ? MayExitWithSuccess[I.Target] ||
-                            replacesProgram(Code.Functions[I.Target].Name)
+                      ? MayExitWithSuccess[I.Target]
                       : I.Op == Opcode::CallIndirect && HandlerMayEndWell;
          });
 }

@@ -348,12 +348,16 @@ Kind Interpreter::kindOfText(TermId Text) {
 }
 
 void Interpreter::noteOutput(const Instruction &I, StringRef Callee, State &S) {
-  bool Prints = writesOutput(Callee);
+  bool Prints = writesOutput(Callee), IsExpected = false;
   for (Register R : I.arguments()) {
     TermId Id = Terms.withoutCasts(read(S, R).Id);
     // printf("supported: %d", cudaGetLastError() == cudaSuccess);
     if (Prints && Terms[Id].Type == BoolType)
       keepStatuses(Id);
+    // printf("Expected error: %s", cudaGetErrorString(status));
+    if (IsExpected)
+      keepStatuses(ErrorTexts.lookup_or(Id, Id));
+    IsExpected |= Prints && announcesError(literalAt(Id).value_or(""));
     if (Out.TestedStatuses.empty())
       continue;
     Kind Is = Terms[Id].Sources == FromStatus || isErrorStream(P, Terms, Id)
