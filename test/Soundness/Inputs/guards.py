@@ -34,7 +34,10 @@ GUARDS = [
     ("std::map<int, int> $x; $x[256] = 1;", "$x[$s]"),
     ("std::set<int> $x = {64, 256, $k};", "$x.count($s)"),
     ('std::map<std::string, int> $x = {{"most", 1024}, {"most", 4096}};', '$s <= $x.at("most")'),
-    ("std::map<int, int> $x; $x.emplace($s, 1); $x.erase(256);", "$x.upper_bound(1024) == $x.end()"),
+    (
+        "std::map<int, int> $x; $x.emplace($s, 1); $x.erase(256);",
+        "$x.upper_bound(1024) == $x.end()",
+    ),
     ("std::map<int, int> $x = {{1, 4096}}; (--$x.end())->second = 1024;", "$s <= $x[1]"),
     ("static const std::set<int> $x = {64, 256, 1024};", "$x.find($s) != $x.end()"),
     ("std::set<int> $x = {2048, 4096, 1025};", "$x.insert($s).second"),
