@@ -32,7 +32,8 @@ static Objection unlessSet(const Subject &S, unsigned Attribute,
       S.settingOfCopy(Attribute, true) ||
       (S.Launched.Access == Exposure::Referenced && !S.Config.IsWholeHistory))
     return object(Kind::Undecided, std::move(Safe));
-  // CUDA may not be called before main, so a path from main shows every call.
+  // A path from main shows every call but those in other files' constructors,
+  // for which the error waits.
   if (S.Launched.Access == Exposure::Sealed || S.Config.IsWholeHistory)
     return object(Kind::Refused, std::move(Why));
   Objection Found = object(Kind::Likely, std::move(Why));

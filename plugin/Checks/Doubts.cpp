@@ -154,9 +154,8 @@ std::optional<Proof> occupancy::findOnlyDeadCalls(const TracedProgram &C,
       C.Graph.isCalled(L.EntryPoint) ||
       C.Outside.addressesTaken()[L.EntryPoint])
     return std::nullopt;
-  return doubted(C, L,
-                 "'" + Entry.Name +
-                     "' is called only in code that a constant turns off");
+  return doubted(
+      C, L, "'" + Entry.Name + "' is used only in code that is turned off");
 }
 
 std::optional<Proof> occupancy::findDeathTest(const TracedProgram &C,

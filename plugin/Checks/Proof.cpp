@@ -203,7 +203,8 @@ Formula Prover::withoutLibraryTests(Formula F) {
   return Formulas.project(F, IsKept, Done);
 }
 
-/// Says which inputs lead to the launch, if it takes some and all are numbers.
+/// Says which inputs lead to the launch, if it takes some and all are numbers;
+/// or that it takes only a caller.
 static Note describeWitness(const TracedProgram &C, const Launch &L,
                             const WitnessResult &Witness) {
   const TermPool &Terms = C.Paths.Terms;
@@ -221,6 +222,11 @@ static Note describeWitness(const TracedProgram &C, const Launch &L,
                       : Value          ? "true"
                                        : "false"));
   }
+  if (Values.empty() && !C.LinkFollows && C.Outside.isUnused(L.EntryPoint))
+    return {L.Shown.Blank.Where,
+            "nothing in the program calls '" +
+                C.Source.Functions[L.EntryPoint].Name +
+                "' yet, but the launch fails for any caller"};
   if (Values.empty() || !C.Paths.Given.empty())
     return {};
   return {L.Shown.Blank.Where,
@@ -253,9 +259,7 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   auto Certain = [&](const WitnessResult &Witness) {
     return findDeathTest(C, L, Witness)
         .value_or(Proof{Result::Certain, describeWitness(C, L, Witness),
-                        // Another file may waive the program on this GPU.
-                        (HingesOnThisGpu && C.LinkFollows) ||
-                            linkMayOverturn(C, L, Witness)});
+                        linkMayOverturn(C, L, Witness)});
   };
   WitnessResult Own = searchWithinBudget(L, Query);
   if (Own.IsFound)

@@ -55,16 +55,17 @@ StatusUses::StatusUses(Trace &Paths, ArrayRef<const Launch *> Launches)
     for (const Launch::Path &P : L->Paths) {
       // To try again with sizes that are refused too is no fallback.
       if (P.isRefused()) {
-        RefusedLaunches[P.Config->Status] = {L, P.Config->Conditions};
+        RefusedPaths &Same = RefusedByStatus[P.Config->Status];
+        Same = {L, Paths.Formulas.either(Same.Runs, P.Config->Conditions)};
         continue;
       }
+      Accepted.push_back(P.Config->Conditions);
       SmallVector<TermId, 8> Sizes = {TermId(P.Config->HasCluster)};
       for (const Quantity *Size : P.Config->sizes()) {
         Sizes.push_back(Size->Term);
         // threads >>= cudaGetLastError() != cudaSuccess;
         if (Paths.Terms[Size->Term].Sources & FromStatus)
-          forEachLeaf(Paths.Terms, Size->Term,
-                      [&](TermId Status) { ChoosesLaunch.insert(Status); });
+          insertLeaves(Paths.Terms, Size->Term, ChoosesLaunch);
       }
       Formula &Reached = BySizes[Sizes];
       Reached = Paths.Formulas.either(Reached, P.Config->Conditions);
@@ -185,7 +186,7 @@ Evaluator StatusUses::assuming(TermId Status, Range Values) const {
   Run.assume(Status, Values);
   // Each path to a launch has its own status, and one branch may test them all.
   // The trips of a loop, which one run makes, stay apart.
-  if (auto [L, Own] = RefusedLaunches.lookup(Status);
+  if (auto [L, Own] = RefusedByStatus.lookup(Status);
       L && L->Paths.size() <= MaxPathsAssumed)
     for (const Launch::Path &P : L->Paths)
       if (P.isRefused() &&
@@ -218,7 +219,7 @@ bool StatusUses::goesOnAfter(TermId Status) const {
     return false;
   // Runs that never come to the launch may succeed in any case.
   Formula Reached =
-      RefusedLaunches.lookup_or(Status, std::pair(nullptr, Always)).second;
+      RefusedByStatus.lookup_or(Status, RefusedPaths{.Runs = Always}).Runs;
   return canHold(Paths.Formulas.both(Reached, Succeeds), Status, AnyError);
 }
 
@@ -345,16 +346,25 @@ static bool isUnfollowedState(const Leaf &Value) {
                             Value.Why);
 }
 
-static bool isSearchOfText(const Leaf &Value) {
-  return Value.Is == Leaf::Kind::Lost &&
-         is_contained({"find", "rfind", "strstr", "contains", "starts_with",
-                       "ends_with", "regex_search", "regex_match",
-                       "a string built at run time"},
-                      Value.Name);
+/// A character, or the result of a search.
+static bool isAboutText(const TermPool &Terms, TermId Id) {
+  const Leaf &Value = Terms.leaf(Id);
+  return Value.Is == Leaf::Kind::Lost && !Value.isFromKernel() &&
+         (Terms[Id].Type.Bits == CHAR_BIT ||
+          is_contained({"find", "rfind", "strstr", "contains", "starts_with",
+                        "ends_with", "regex_search", "regex_match",
+                        "a string built at run time"},
+                       Value.Name));
 }
 
 bool StatusUses::testsAfter(TermId Status, ArrayRef<Formula> Goals,
                             function_ref<bool(const Leaf &)> Counts) const {
+  return testsAfter(Status, Goals,
+                    [&](TermId Id) { return Counts(Paths.Terms.leaf(Id)); });
+}
+
+bool StatusUses::testsAfter(TermId Status, ArrayRef<Formula> Goals,
+                            function_ref<bool(TermId)> Counts) const {
   Evaluator Failing = assuming(Status, AnyError);
   bool IsFound = false;
   Paths.Formulas.forEachNode(Goals, [&](FormulaPool::Node N) {
@@ -366,8 +376,8 @@ bool StatusUses::testsAfter(TermId Status, ArrayRef<Formula> Goals,
       // A value that was only merged with the status does not recall it.
       if (!mentions(Paths.Terms, Test, Status))
         forEachLeaf(Paths.Terms, Test, [&, On = On](TermId Id) {
-          IsFound |= Id > Status && Counts(Paths.Terms.leaf(Id)) &&
-                     Failing.holds(On) != Truth::False;
+          IsFound |=
+              Id > Status && Counts(Id) && Failing.holds(On) != Truth::False;
         });
   });
   return IsFound;
@@ -403,7 +413,7 @@ bool StatusUses::failsAnyway(Formula Refused) {
 bool StatusUses::mayExpectText(Formula Refused, TermId Status) const {
   return (goesOnAfter(Status) || Paths.SpelledStatuses.contains(Status)) &&
          testsAfter(Status, Paths.Formulas.both(Refused, Succeeds),
-                    isSearchOfText);
+                    [&](TermId Id) { return isAboutText(Paths.Terms, Id); });
 }
 
 bool StatusUses::mayExpectCount(Formula Refused, TermId Status) const {
@@ -425,10 +435,7 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
         Failing.holds(Both) != Truth::False)
       Fallbacks.push_back(Both);
   };
-  for (const Launch *L : Launches)
-    for (const Launch::Path &P : L->Paths)
-      if (!P.isRefused())
-        Consider(P.Config->Conditions);
+  for_each(Accepted, Consider);
   auto IsFromKernel = std::mem_fn(&Leaf::isFromKernel);
   if (testsAfter(Status, Fallbacks, IsFromKernel))
     return true;
@@ -455,9 +462,7 @@ bool StatusUses::mayLookAtEffect(Formula Refused, TermId Status) const {
   if (!Paths.ClearedStatuses.contains(Status))
     return false;
   SmallVector<Formula> Goals = {Paths.Formulas.both(Refused, Succeeds)};
-  for (const Launch *L : Launches)
-    for (const Launch::Path &P : L->Paths)
-      if (!P.isRefused())
-        Goals.push_back(Paths.Formulas.both(Refused, P.Config->Conditions));
+  for (Formula Runs : Accepted)
+    Goals.push_back(Paths.Formulas.both(Refused, Runs));
   return testsAfter(Status, Goals, std::mem_fn(&Leaf::isFromKernel));
 }

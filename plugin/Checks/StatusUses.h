@@ -92,6 +92,8 @@ private:
   /// Status.
   bool testsAfter(TermId Status, llvm::ArrayRef<Formula> Goals,
                   llvm::function_ref<bool(const Leaf &)> Counts) const;
+  bool testsAfter(TermId Status, llvm::ArrayRef<Formula> Goals,
+                  llvm::function_ref<bool(TermId)> Counts) const;
   /// The value of \p Test where it depends on \p Status, if no call fails.
   Range outcomeOnPathsOf(TermId Status, TermId Test) const;
   /// Adds to \p Into each status whose failure can make \p N hold.
@@ -106,8 +108,14 @@ private:
   Evaluator AllPass{Paths.Terms, Paths.Formulas};
   Formula Finishes, Succeeds;
   llvm::DenseSet<TermId> ChoosesLaunch, IsExpected;
-  /// By the status of each refused path: its launch, and its conditions.
-  llvm::DenseMap<TermId, std::pair<const Launch *, Formula>> RefusedLaunches;
+  /// The refused paths that share a status.
+  struct RefusedPaths {
+    const Launch *Last = nullptr;
+    Formula Runs = Never;
+  };
+  llvm::DenseMap<TermId, RefusedPaths> RefusedByStatus;
+  /// The conditions of each path to a launch that is not refused.
+  std::vector<Formula> Accepted;
   llvm::DenseMap<TermId, const HostWork *> WorkAfter;
   std::vector<llvm::SmallVector<Formula, 2>> TimesOfOutputs;
   uint64_t StepsPerStatus = 0, Steps = 0;

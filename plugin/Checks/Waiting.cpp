@@ -1,6 +1,7 @@
 //===- Waiting.cpp - Errors that wait for the link ------------------------===//
 
 #include "Checks/Waiting.h"
+#include "Checks/Doubts.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -22,10 +23,19 @@ static bool mayBeDecidedElsewhere(const TermPool &Terms, TermId Input) {
           !Terms.derivationOf(Input).Operation.empty());
 }
 
+/// A global's constructor in another file may waive the program on this GPU, or
+/// allow large clusters.
+static bool mayBeAvertedBeforeMain(const Launch::Path &P) {
+  return all_of(refusalsOf(P), [](const Objection &O) {
+    return O.IsLackOfThisGpu || O.Id == Check::Cluster;
+  });
+}
+
 bool occupancy::linkMayOverturn(const TracedProgram &C, const Launch &L,
                                 const WitnessResult &Witness) {
   return C.LinkFollows &&
          (isExported(C, L) || callsOtherFiles(C, L.EntryPoint) ||
+          any_of(refusedPaths(L), mayBeAvertedBeforeMain) ||
           any_of(make_first_range(Witness.Inputs), [&](TermId Input) {
             return mayBeDecidedElsewhere(C.Paths.Terms, Input);
           }));

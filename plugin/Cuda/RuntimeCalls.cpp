@@ -339,8 +339,7 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
     if (Run.exactly(S, Run.operand(S, I, 0).Id) == 0)
       S.forget(State::LastErrorKey);
     if (I.Result == NoIndex)
-      forEachLeaf(Terms, Status,
-                  [&](TermId Id) { Out.ClearedStatuses.insert(Id); });
+      insertLeaves(Terms, Status, Out.ClearedStatuses);
     return Status;
   }
   case RuntimeFunction::DeviceCount:

@@ -330,8 +330,8 @@ struct Function {
   bool IsHousekeeping = false;
   /// Code that the program leaves out calls it, or takes its address.
   bool HasUnlistedCaller = false;
-  /// The source of a function in the program names it, if only in a branch that
-  /// a constant turns off.
+  /// The source of another function names it, if only in code that is turned
+  /// off.
   bool IsNamed = false;
   /// A file puts it into a field, and nothing else there, as C makes a method:
   /// `layer.forward = forward_softmax;`

@@ -33,15 +33,15 @@ static void append(Program &Out, Program In) {
     Out.VirtualArchitectures.clear();
 }
 
-/// For each entity, the one that stands for all with its symbol: the first
-/// definition, or else the first declaration.
+/// For each entity, the one that stands for all with its symbol: the first of
+/// the strongest. A definition is stronger than a declaration.
 static std::vector<uint32_t> resolve(size_t Count,
                                      function_ref<StringRef(uint32_t)> SymbolOf,
-                                     function_ref<bool(uint32_t)> IsDefined) {
+                                     function_ref<int(uint32_t)> StrengthOf) {
   StringMap<uint32_t> Chosen;
   for (uint32_t Index = 0; Index != Count; ++Index) {
     uint32_t &First = Chosen.try_emplace(SymbolOf(Index), Index).first->second;
-    if (!IsDefined(First) && IsDefined(Index))
+    if (StrengthOf(First) < StrengthOf(Index))
       First = Index;
   }
   std::vector<uint32_t> Resolved;
@@ -65,8 +65,10 @@ occupancy::linkPrograms(ArrayRef<const Program *> Inputs,
   }
 
   auto HasBody = [&](uint32_t F) { return !Code.Functions[F].Blocks.empty(); };
-  auto HasInitialValue = [&](uint32_t G) {
-    return Code.Globals[G].HasInitialValue;
+  // With -fcommon, `int tile;` gives way to another file's `int tile = 16;`.
+  auto StrengthOfGlobal = [&](uint32_t G) {
+    return Code.Globals[G].HasInitialValue +
+           (Code.Globals[G].Initializer != NoIndex);
   };
   std::vector<uint32_t> Functions = resolve(
       Code.Functions.size(),
@@ -75,7 +77,7 @@ occupancy::linkPrograms(ArrayRef<const Program *> Inputs,
   std::vector<uint32_t> Globals = resolve(
       Code.Globals.size(),
       [&](uint32_t G) -> StringRef { return Code.Globals[G].Symbol; },
-      HasInitialValue);
+      StrengthOfGlobal);
   std::vector<uint32_t> Kernels = resolve(
       Code.Kernels.size(),
       [&](uint32_t K) -> StringRef {

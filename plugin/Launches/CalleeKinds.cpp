@@ -186,6 +186,23 @@ static bool hasFewKeys(const DeclContext &Container) {
          (Key->isIntegerType() && Class->getASTContext().getTypeSize(Key) < 32);
 }
 
+/// `[[noreturn]] void fatal(const char *)` ends the program with a failure.
+/// Only its body shows what `finish(int)` or `runOnHost()` does.
+static bool endsInFailure(const FunctionDecl &Callee) {
+  auto IsMessage = [](const ParmVarDecl *P) {
+    return P->getType()->isPointerType() &&
+           P->getType()->getPointeeType()->isCharType();
+  };
+  std::string Name = Callee.getNameAsString(), Words = wordsOf(Name);
+  bool OnlyLeaves = StringRef(Words).contains(" exit ") ||
+                    StringRef(Words).contains(" quit ");
+  return Callee.isNoReturn() &&
+         (Callee.getASTContext().getSourceManager().isInSystemHeader(
+              Callee.getFirstDecl()->getLocation()) ||
+          namesFailure(Name) || (soundsFatal(Name) && !OnlyLeaves) ||
+          llvm::any_of(Callee.parameters(), IsMessage));
+}
+
 void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
                                        Function &Out) {
   const SourceManager &Sources = Callee.getASTContext().getSourceManager();
@@ -206,7 +223,7 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
   if (IsCuda)
     Out.CallEffects = ActsLater.match(Name) ? Function::Effects::CudaLater
                                             : Function::Effects::Cuda;
-  else if (IsContained || Callee.getBuiltinID() || Callee.isNoReturn() ||
+  else if (IsContained || Callee.getBuiltinID() || endsInFailure(Callee) ||
            Name.starts_with("cudaGetError"))
     Out.CallEffects = Function::Effects::Contained;
   else if (IsSystemC || standardLibraryEntity(Callee) ||

@@ -4,6 +4,7 @@
 #include "Ir/Verifier.h"
 #include "Launches/CalleeKinds.h"
 #include "Launches/FunctionLowering.h"
+#include "Launches/NamedFunctions.h"
 #include "Library/CallNames.h"
 #include "Library/Models.h"
 #include "clang/AST/Attr.h"
@@ -44,6 +45,16 @@ bool ProgramBuilder::isCallableFromOtherFiles(const FunctionDecl &D) const {
     return false;
   return !D.hasBody() ||
          !isDiscardableGVALinkage(Context.GetGVALinkageForFunction(&D));
+}
+
+bool ProgramBuilder::isOwnExport(const FunctionDecl &D) const {
+  return !Context.getSourceManager().isInSystemHeader(D.getLocation()) &&
+         isCallableFromOtherFiles(D);
+}
+
+static bool isVirtual(const Decl &D) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&D);
+  return Method && Method->isVirtual();
 }
 
 /// Gives a runtime function a body, for calls through an alias or a pointer:
@@ -142,7 +153,7 @@ bool ProgramBuilder::isPlainData(const VarDecl &D) const {
   QualType Type = D.getType();
   const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   return !Type->isIncompleteType() && !Type.isVolatileQualified() &&
-         !Uses.hasAlias(D) && !Type->isReferenceType() &&
+         !Uses.hasOtherName(D) && !Type->isReferenceType() &&
          !(Record && Record->hasMutableFields()) &&
          Context.getTypeSizeInChars(Type).getQuantity() <= MaxConstantBytes;
 }
@@ -297,9 +308,8 @@ void ProgramBuilder::markUsesOutsideTheProgram() {
   for (const auto &[D, Body] : Uses.bodies()) {
     if (!Body.Matters)
       continue;
-    const auto *Method = dyn_cast<CXXMethodDecl>(D);
-    if (Method && ((Method->isVirtual() && !InVirtualTables.contains(D)) ||
-                   isa<CXXDestructorDecl>(Method)))
+    if ((isVirtual(*D) && !InVirtualTables.contains(D)) ||
+        isa<CXXDestructorDecl>(D))
       MarkIndirect(D);
 
     const auto *Variable = dyn_cast<VarDecl>(D);
@@ -336,8 +346,7 @@ void ProgramBuilder::markUnlistedUses() {
       if (Callee && (Routines.contains(Used) ||
                      (IsOwn && Callee->getIdentifier() &&
                       hiddenStateChangedBy(Callee->getName())) ||
-                     (!Sources.isInSystemHeader(Used->getLocation()) &&
-                      isCallableFromOtherFiles(*Callee))))
+                     isOwnExport(*Callee)))
         Out.Functions[function(*Callee)].HasUnlistedCaller = true;
     }
     for (const ValueDecl *Written : Body->Writes)
@@ -348,33 +357,19 @@ void ProgramBuilder::markUnlistedUses() {
   }
 }
 
-/// Lowering leaves out the call in `if (WarpSize == 64) reduceWide();`, and the
-/// function must not pass for one that has no caller yet.
 void ProgramBuilder::markNamedFunctions() {
-  const SourceManager &Sources = Context.getSourceManager();
-  SmallVector<const ValueDecl *> Named;
-  for (const auto &[D, Body] : Uses.bodies())
-    if (auto Found = Routines.find(D);
-        Found != Routines.end() && !Out.Functions[Found->second].Blocks.empty())
-      llvm::copy_if(Body.References, std::back_inserter(Named),
-                    [Own = D](const ValueDecl *Used) { return Used != Own; });
-  for (const ValueDecl *D : Named) {
-    const auto *Callee = dyn_cast<FunctionDecl>(D);
-    const auto *Method = dyn_cast<CXXMethodDecl>(D);
-    if (Callee && !(Method && Method->isVirtual()) &&
-        !Sources.isInSystemHeader(D->getLocation()) &&
-        isCallableFromOtherFiles(*Callee))
-      Out.Functions[function(*Callee)].IsNamed = true;
-  }
+  for (const FunctionDecl *Named : findNamedFunctions(Uses))
+    if (!isVirtual(*Named) && !Named->isTemplated() && !isDeviceOnly(*Named) &&
+        isOwnExport(*Named))
+      Out.Functions[function(*Named)].IsNamed = true;
 }
 
 void ProgramBuilder::build() {
   const SourceManager &Sources = Context.getSourceManager();
   for (const auto &[D, Body] : Uses.bodies()) {
     const auto *Function = dyn_cast<FunctionDecl>(D);
-    if (Body.Matters || (Function && Function->hasBody() &&
-                         !Sources.isInSystemHeader(D->getLocation()) &&
-                         isCallableFromOtherFiles(*Function)))
+    if (Body.Matters ||
+        (Function && Function->hasBody() && isOwnExport(*Function)))
       routine(*D);
     else if (!Function && D->isExternallyVisible() &&
              !Sources.isInSystemHeader(D->getLocation()) &&

@@ -71,6 +71,8 @@ private:
   void markNamedFunctions();
   bool isPlainData(const clang::VarDecl &D) const;
   bool isCallableFromOtherFiles(const clang::FunctionDecl &D) const;
+  /// The same, for a function that no system header declares.
+  bool isOwnExport(const clang::FunctionDecl &D) const;
   std::string mangle(clang::MangleContext &With, clang::GlobalDecl D) const;
 
   struct Pending {

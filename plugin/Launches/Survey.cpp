@@ -21,7 +21,9 @@ bool occupancy::isDeviceOnly(const Decl &D) {
 }
 
 const ValueDecl &occupancy::definitionOf(const ValueDecl &D) {
-  if (const auto *Alias = D.getAttr<AliasAttr>())
+  // Another file may replace a weak alias of a function.
+  if (const auto *Alias = D.getAttr<AliasAttr>();
+      Alias && !(isa<FunctionDecl>(D) && D.hasAttr<WeakAttr>()))
     for (const Decl *Other : D.getDeclContext()->getRedeclContext()->lookup(
              &D.getASTContext().Idents.get(Alias->getAliasee())))
       if (Other->getKind() == D.getKind() && !Other->hasAttr<AliasAttr>())
@@ -240,6 +242,9 @@ void Survey::seed(const Decl &D) {
   bool IsSystem = Sources.isInSystemHeader(D.getLocation());
   // The main file's unused functions are listed; a header's are not compiled.
   bool IsInMainFile = Sources.isInMainFile(D.getLocation());
+  if (IsInMainFile && isa<FunctionDecl, FieldDecl>(D) && !isDeviceOnly(D) &&
+      !D.isImplicit())
+    MainFileCode.push_back(&D);
 
   if (const auto *Template = dyn_cast<TemplateDecl>(&D)) {
     if (!IsSystem && Template->getTemplatedDecl())
@@ -267,6 +272,9 @@ void Survey::seed(const Decl &D) {
         !isDeviceOnly(D) && !D.isInvalidDecl() &&
         Context.DeclMustBeEmitted(Variable))
       Found.insert(Variable);
+  } else if (const auto *Text = dyn_cast<FileScopeAsmDecl>(&D)) {
+    if (!IsSystem)
+      Assembly += Text->getAsmString();
   } else if (isa<NamespaceDecl, LinkageSpecDecl, CXXRecordDecl>(D) &&
              !IsSystem) {
     for (const Decl *Member : cast<DeclContext>(D).noload_decls())
@@ -327,6 +335,14 @@ Survey::Survey(ArrayRef<Decl *> TopLevel) {
   for (auto &[D, Mentions] : Bodies)
     Mentions.Matters |= (Mentions.AsksDevice || Mentions.InstallsHandler) &&
                         Mentions.Exits && runsBeforeMain(*D);
+}
+
+bool Survey::hasOtherName(const VarDecl &D) const {
+  // The linker gives a section's start a symbol, such as `__start_options`.
+  return Aliased.contains(&D) ||
+         (!D.getType().isConstant(D.getASTContext()) &&
+          (D.hasAttr<SectionAttr>() ||
+           (D.getIdentifier() && StringRef(Assembly).contains(D.getName()))));
 }
 
 bool Survey::isOnlyValueOfField(const FunctionDecl &F) const {

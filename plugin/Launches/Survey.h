@@ -55,8 +55,8 @@ public:
   bool matters(const clang::ValueDecl &Definition) const;
   /// Whether the code may change \p Variable, a global or a field.
   bool mayBeWritten(const clang::ValueDecl &Variable) const;
-  /// Whether other files know the global \p D by a second name.
-  bool hasAlias(const clang::Decl &D) const { return Aliased.contains(&D); }
+  /// Whether code can write the global \p D without naming it.
+  bool hasOtherName(const clang::VarDecl &D) const;
   /// Whether the code copies a property of the device into the field \p D.
   bool isSetFromDevice(const clang::Decl &D) const {
     return SetFromDevice.contains(&D);
@@ -70,6 +70,11 @@ public:
   /// The device functions written outside system headers.
   llvm::ArrayRef<const clang::FunctionDecl *> deviceFunctions() const {
     return DeviceFunctions;
+  }
+  /// The main file's host functions and fields, used or not, and its
+  /// templates'.
+  llvm::ArrayRef<const clang::Decl *> mainFileCode() const {
+    return MainFileCode;
   }
 
 private:
@@ -85,8 +90,11 @@ private:
   llvm::DenseMap<const clang::Decl *, llvm::SmallPtrSet<const clang::Decl *, 1>>
       FunctionsByField;
   std::vector<const clang::FunctionDecl *> DeviceFunctions;
+  std::vector<const clang::Decl *> MainFileCode;
   /// The launch functions whose address is taken.
   llvm::SmallSetVector<const clang::FunctionDecl *, 1> LaunchApiPointers;
+  /// The text of all `asm` outside functions.
+  std::string Assembly;
   bool HasOwnStreamBuffer = false;
 };
 

@@ -196,3 +196,8 @@ void occupancy::forEachLeaf(const TermPool &Terms, TermId Id,
       Visit(Id);
   }
 }
+
+void occupancy::insertLeaves(const TermPool &Terms, TermId Id,
+                             DenseSet<TermId> &Into) {
+  forEachLeaf(Terms, Id, [&](TermId Part) { Into.insert(Part); });
+}

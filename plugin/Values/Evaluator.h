@@ -104,6 +104,9 @@ private:
 /// looking through choices but not at their conditions.
 void forEachLeaf(const TermPool &Terms, TermId Id,
                  llvm::function_ref<void(TermId)> Visit);
+/// Adds those unknowns to \p Into.
+void insertLeaves(const TermPool &Terms, TermId Id,
+                  llvm::DenseSet<TermId> &Into);
 
 } // namespace occupancy
 

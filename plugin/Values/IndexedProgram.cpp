@@ -8,37 +8,86 @@
 using namespace llvm;
 using namespace occupancy;
 
-/// Whether \p F may compute 0 into \p Status, as in `exit(solve() ? 1 : 0)`.
-/// In `exit(status)`, an error code or a parameter is taken to be a failure.
-static bool mayComputeZero(const Program &Code, const Function &F,
-                           Register Status) {
-  SmallSetVector<Register, 4> Sources;
-  Sources.insert(Status);
-  for (size_t Next = 0; Next != Sources.size(); ++Next)
+/// \p R, and the registers of \p F that are copied or cast into it.
+static SmallSetVector<Register, 4> originsOf(const Function &F, Register R) {
+  SmallSetVector<Register, 4> Origins;
+  Origins.insert(R);
+  for (size_t Next = 0; Next != Origins.size(); ++Next)
     for (const Block &B : F.Blocks)
-      for (const Instruction &I : B.Instructions) {
-        if (I.Result != Sources[Next])
-          continue;
-        if (I.Op == Opcode::Copy || I.Op == Opcode::Cast)
-          Sources.insert(I.Operands[0]);
-        else if (I.Op == Opcode::Constant ? I.Number == 0
-                 : I.Op == Opcode::Call
-                     ? !Code.Functions[I.Target].ReturnsStatus
-                     : I.Op == Opcode::Equal || I.Op == Opcode::Less ||
-                           I.Op == Opcode::CallIndirect)
-          return true;
-      }
-  return false;
+      for (const Instruction &I : B.Instructions)
+        if (I.Result == Origins[Next] &&
+            (I.Op == Opcode::Copy || I.Op == Opcode::Cast))
+          Origins.insert(I.Operands[0]);
+  return Origins;
 }
 
-static bool callsExitWithZero(const Program &Code, const Function &F,
-                              const Block &B) {
-  return B.Terminator == Block::Exit::Abort &&
-         any_of(B.Instructions, [&](const Instruction &I) {
-           return I.Op == Opcode::Call && I.Operands.size() == 1 &&
-                  isExit(Code.Functions[I.Target].Name) &&
-                  mayComputeZero(Code, F, I.Operands[0]);
-         });
+/// Whether \p F may compute 0 into \p Status, as in `exit(failures)`.
+/// An error code is taken to be a failure, and a parameter is up to the caller.
+static bool mayComputeZero(const Program &Code, const Function &F,
+                           Register Status) {
+  auto Origins = originsOf(F, Status);
+  auto MayGiveZero = [&](const Instruction &I) {
+    if (!Origins.contains(I.Result))
+      return false;
+    if (I.Op == Opcode::Constant)
+      return I.Number == 0;
+    if (I.Op == Opcode::Call)
+      return !Code.Functions[I.Target].ReturnsStatus;
+    return !is_contained(
+        {Opcode::Copy, Opcode::Cast, Opcode::RuntimeCall, Opcode::Launch},
+        I.Op);
+  };
+  return any_of(F.Blocks, [&](const Block &B) {
+    return any_of(B.Instructions, MayGiveZero);
+  });
+}
+
+Register IndexedProgram::exitStatusIn(const Instruction &I) const {
+  size_t Position = I.Op == Opcode::Call
+                        ? StatusParameters.lookup_or(I.Target, NoIndex)
+                        : NoIndex;
+  return Position < I.Operands.size() ? I.Operands[Position] : NoIndex;
+}
+
+void IndexedProgram::findStatusParameters() {
+  SmallVector<uint32_t> Exits;
+  for (auto [Index, F] : enumerate(Code.Functions))
+    if (F.Blocks.empty() && F.NeverReturns && isExit(F.Name)) {
+      StatusParameters[Index] = 0;
+      Exits.push_back(Index);
+    }
+  BitVector MayExit = Graph.withCallers(Exits);
+  for (size_t Known = 0; std::exchange(Known, StatusParameters.size()) !=
+                         StatusParameters.size();)
+    for (unsigned Index : MayExit.set_bits()) {
+      const Function &F = Code.Functions[Index];
+      for (const Block &B : F.Blocks)
+        for (const Instruction &I : B.Instructions)
+          if (Register Status = exitStatusIn(I); Status != NoIndex)
+            for (Register Origin : originsOf(F, Status))
+              if (Origin < F.Parameters.size())
+                StatusParameters.try_emplace(Index, Origin);
+    }
+}
+
+bool IndexedProgram::callsExitWithZero(const Function &F,
+                                       const Block &B) const {
+  return any_of(B.Instructions, [&](const Instruction &I) {
+    Register Status = exitStatusIn(I);
+    return Status != NoIndex && mayComputeZero(Code, F, Status);
+  });
+}
+
+/// Whether a call of \p F does not come back, and yet need not be a failure.
+static bool handsOverProgram(const Function &F) {
+  auto Ends = [](const Block &B) {
+    return B.Terminator == Block::Exit::Abort ||
+           B.Terminator == Block::Exit::Throw;
+  };
+  if (!F.Blocks.empty())
+    return F.NeverReturns && none_of(F.Blocks, Ends);
+  return isLongJump(F.Name) || replacesProgram(F.Name) ||
+         F.Name == "pthread_exit" || isUnseenEnding(F);
 }
 
 /// Running out of memory while it writes a message does not count.
@@ -49,6 +98,13 @@ static bool throwsOnPurpose(const Function &F) {
   return callsThroughPointer(F) || any_of(F.Blocks, [](const Block &B) {
            return B.Terminator == Block::Exit::Throw;
          });
+}
+
+static bool asksForError(const Block &B) {
+  return any_of(B.Instructions, [](const Instruction &I) {
+    return I.Op == Opcode::RuntimeCall &&
+           I.Callee == RuntimeFunction::LastError;
+  });
 }
 
 static uint32_t somePlaceIn(const Program &Code, const Function &F) {
@@ -67,7 +123,8 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
   DenseMap<StringRef, uint32_t> Firsts;
   for (auto [Index, Name] : enumerate(Code.Names))
     FirstName.push_back(Firsts.try_emplace(Name, Index).first->second);
-  SmallVector<uint32_t> Exiting, Throwing, Seeking;
+  findStatusParameters();
+  SmallVector<uint32_t> Exiting, Throwing, Seeking, Asking;
   for (auto [Index, F] : enumerate(Code.Functions)) {
     if (std::optional<HiddenState> Changed = hiddenStateChangedBy(F.Name))
       ChangedStates.insert(*Changed);
@@ -85,9 +142,10 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
                       isProbe(F.Name));
     if (throwsOnPurpose(F))
       Throwing.push_back(Index);
-    if (isLongJump(F.Name) || replacesProgram(F.Name) ||
-        any_of(F.Blocks, [&, &F = F](const Block &B) {
-          return callsExitWithZero(Code, F, B);
+    if (any_of(F.Blocks, asksForError))
+      Asking.push_back(Index);
+    if (handsOverProgram(F) || any_of(F.Blocks, [&, &F = F](const Block &B) {
+          return callsExitWithZero(F, B);
         }))
       Exiting.push_back(Index);
   }
@@ -108,6 +166,7 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
       if (F.Blocks.empty() && F.CallEffects == Function::Effects::Library)
         Seeking.push_back(Index);
   MaySeek = Graph.withCallers(Seeking);
+  MayAskForError = Graph.withCallers(Asking);
   MayThrowOnPurpose = Graph.withCallers(Throwing);
   for (auto [Index, F] : enumerate(Code.Functions)) {
     ChecksResults.push_back(!MayExitWithSuccess[Index] &&
@@ -119,7 +178,13 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
 
 bool IndexedProgram::mayEndWithSuccess(const Function &F,
                                        const Block &B) const {
-  return callsExitWithZero(Code, F, B) ||
+  auto ExitsWithParameter = [&](const Instruction &I) {
+    Register Status = exitStatusIn(I);
+    return Status != NoIndex &&
+           *min_element(originsOf(F, Status)) < F.Parameters.size();
+  };
+  return callsExitWithZero(F, B) ||
+         any_of(B.Instructions, ExitsWithParameter) ||
          any_of(B.Instructions, [&](const Instruction &I) {
            return I.Op == Opcode::Call
                       ? MayExitWithSuccess[I.Target]

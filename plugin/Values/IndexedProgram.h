@@ -17,6 +17,12 @@
 
 namespace occupancy {
 
+/// Whether \p F is the project's own way to end, in a file that is not seen.
+inline bool isUnseenEnding(const Function &F) {
+  return F.Blocks.empty() && F.NeverReturns &&
+         F.CallEffects == Function::Effects::Arbitrary;
+}
+
 class IndexedProgram {
 public:
   IndexedProgram(const Program &Code, ClosedSymbols IsClosed);
@@ -29,7 +35,7 @@ public:
   /// What a call of a function that is not followed may do for a refused
   /// launch; nothing if it only reports or cleans up.
   std::optional<HostWork::Kind> workOf(uint32_t FunctionIndex);
-  /// Whether \p B ends the program, and not with a failure.
+  /// Whether \p B may end the program, and not with a failure.
   bool mayEndWithSuccess(const Function &F, const Block &B) const;
   bool mayChange(HiddenState Which) const {
     return ChangedStates.contains(Which);
@@ -56,6 +62,8 @@ public:
   llvm::BitVector MayThrowOnPurpose;
   /// The functions that lead to a seek, a rewind or the like.
   llvm::BitVector MaySeek;
+  /// The functions that lead to a cudaGetLastError() or the like.
+  llvm::BitVector MayAskForError;
   /// The functions that compare a kernel's output, and fail if it is wrong.
   llvm::BitVector ChecksResults;
   /// The functions that are defined in the user's own files.
@@ -64,6 +72,14 @@ public:
   bool OthersUseEnvironment = false;
 
 private:
+  void findStatusParameters();
+  /// The operand of \p I that the program may exit with, or NoIndex.
+  Register exitStatusIn(const Instruction &I) const;
+  bool callsExitWithZero(const Function &F, const Block &B) const;
+
+  /// For exit(), and `void finish(int code) { exit(code); }`: the position of
+  /// the parameter that becomes the program's status.
+  llvm::DenseMap<uint32_t, uint32_t> StatusParameters;
   std::map<uint32_t, Schedule> Schedules;
   llvm::DenseMap<uint32_t, std::optional<HostWork::Kind>> KindsOfWork;
   llvm::SmallSet<HiddenState, 4> ChangedStates;

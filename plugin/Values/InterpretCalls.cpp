@@ -270,6 +270,9 @@ States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
       NoteUnseenLaunch();
     return Thrown;
   }
+  if (CanFollow)
+    for (State &S : Paths)
+      passStatusCheck(I, Callee, S, IsCaught);
   uint32_t FirstVariable = Out.Formulas.nextVariable();
   if (std::optional<States> Thrown =
           CanFollow ? enterHelper(I, Callee, Paths, IsCaught) : std::nullopt) {

@@ -68,7 +68,7 @@ Interpreter::split(State S, TermId Test, SharedCondition &Shared) {
   if (Terms[Test].Sources & (FromStorage | FromLoss))
     Then->History.TestedStorage = Else->History.TestedStorage = true;
   if (Terms[Test].Sources & FromStatus)
-    forEachLeaf(Terms, Test, [&](TermId Id) { Out.TestedStatuses.insert(Id); });
+    insertLeaves(Terms, Test, Out.TestedStatuses);
   // `strstr(cudaGetErrorString(status), "invalid")` looks for one error.
   if (Terms[Test].Sources & FromLoss && !ErrorTexts.empty())
     forEachLeaf(Terms, Test, [&](TermId Id) {
@@ -98,18 +98,13 @@ void Interpreter::branch(Flow &Paths, const Block &B, State S,
                          SharedCondition &Shared) {
   TermId Test = read(S, B.Operand).Id;
   // `if (status != cudaSuccess) exit(1);` is everywhere, and is taken to pass.
-  if ((Terms[Test].Sources & ~FromStorage) == FromStatus && !exactly(S, Test)) {
-    Evaluator AllPass(Terms, Out.Formulas);
-    AllPass.passAllStatuses();
-    Range Outcome = AllPass.range(Test);
-    uint32_t OnError = B.Successors[!Outcome.is(0)];
+  if (std::optional<Range> Passing = valueWithoutErrors(S, Test)) {
+    uint32_t OnError = B.Successors[!Passing->is(0)];
     const Schedule &Order = Stack.back().Order;
-    if (Outcome.isExact() && onlyStops(OnError) &&
-        !Order.Steps[Order.StepOf[OnError]].MaySucceed) {
-      forEachLeaf(Terms, Test,
-                  [&](TermId Id) { Out.FatalStatuses.insert(Id); });
-      if (S.Known.narrow(Terms, Test, Outcome))
-        send(Paths, B.Successors[Outcome.is(0)], std::move(S));
+    if (onlyStops(OnError) && !Order.Steps[Order.StepOf[OnError]].MaySucceed) {
+      insertLeaves(Terms, Test, Out.FatalStatuses);
+      if (S.Known.narrow(Terms, Test, *Passing))
+        send(Paths, B.Successors[Passing->is(0)], std::move(S));
       return;
     }
   }

@@ -80,8 +80,8 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
     if (Returned)
       Heap.escape(S, Returned->Id);
     if (Returned && Terms[Returned->Id].Type == BoolType)
-      forEachLeaf(Terms, Returned->Id,
-                  [&](TermId Id) { Out.ReturnedStatuses.insert(Id); });
+      insertLeaves(Terms, Returned->Id, Out.ReturnedStatuses);
+    keepErrorForCallbacks(S);
     for (const Cell &C : hasLaterReaders() ? S.Bytes.cells() : ArrayRef<Cell>())
       if (Terms[C.Held.Id].Type == BoolType)
         keepStatuses(C.Held.Id);

@@ -31,20 +31,27 @@ void Interpreter::noteExitHandler(const Instruction &I, StringRef Callee,
   }
 }
 
-void Interpreter::noteExit(const Instruction &I, StringRef Callee, State &S) {
+void Interpreter::noteExit(const Instruction &I, const Function &Called,
+                           State &S) {
+  StringRef Callee = Called.Name;
   noteExitHandler(I, Callee, S);
-  if (IsMuted || S.History.IsHypothetical)
-    return;
-  if (isLongJump(Callee))
-    noteWork(Kind::Jump, &I, S.Conditions);
   Formula Runs = Never;
-  // Other code decides the status: a program, a thread, or a handler.
-  if (replacesProgram(Callee) || Callee == "pthread_exit" ||
-      isLongJump(Callee) || installsAbortHandler(Callee))
-    Runs = S.Conditions;
-  else if (isExit(Callee) && I.Operands.size() == 1)
+  if ((isExit(Callee) || isUnseenEnding(Called)) && I.Operands.size() == 1 &&
+      !Terms[operand(S, I, 0).Id].Type.IsPointer) {
     if (std::optional<State> WithZero = split(S, operand(S, I, 0).Id).second)
       Runs = WithZero->Conditions;
+  } else if (isUnseenEnding(Called) || replacesProgram(Callee) ||
+             Callee == "pthread_exit" || isLongJump(Callee) ||
+             installsAbortHandler(Callee)) {
+    // Other code decides the status: a file, a program, a thread or a handler.
+    Runs = S.Conditions;
+  }
+  MayHaveSucceeded |= Runs != Never;
+  if (Runs == Never || IsMuted || S.History.IsHypothetical)
+    return;
+  if (isLongJump(Callee))
+    noteWork(Kind::Jump, &I, Runs);
+  keepErrorForCallbacks(S);
   Formula &Known = Out.Exits[Stack.front().ContextIndex];
   Known = Out.Formulas.either(Known, Runs);
 }

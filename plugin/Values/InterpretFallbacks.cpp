@@ -11,6 +11,8 @@
 #include "Values/Evaluator.h"
 #include "Values/Floats.h"
 #include "Values/Interpreter.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StableHashing.h"
 #include <cfloat>
 #include <cmath>
 
@@ -23,7 +25,8 @@ constexpr int64_t LeastArrayBytes = 1024;
 /// A smaller constant is an error code or a line number.
 constexpr Wide LeastResult = 10'000;
 
-void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
+void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs,
+                           uint64_t Variant) {
   // A name such as `cleanup_mask` does not excuse a loop that computes.
   bool IsOutput = Is >= Kind::Complaint;
   bool IsExcused = Stack.back().OnlyReports && !IsOutput &&
@@ -54,7 +57,8 @@ void Interpreter::noteWork(Kind Is, const void *Doer, Formula Runs) {
   std::vector<HostWork> &Noted =
       (IsOutput ? Out.Outputs : Out.HostWorks)[Stack.front().ContextIndex];
   auto [Entry, IsNew] = NotedWork.try_emplace(
-      {Doer, IsInDestructor ? NoIndex : contextIndex(), Is}, Noted.size());
+      {Doer, Variant, IsInDestructor ? NoIndex : contextIndex(), Is},
+      Noted.size());
   if (IsNew)
     Noted.push_back({Is, Terms.place(), contextIndex()});
   SmallVectorImpl<Formula> &Times = Noted[Entry->second].Runs;
@@ -167,15 +171,9 @@ bool Interpreter::storesResult(const Instruction &I, State &S) {
   return !Terms.isKnownAddress(Address) && !IsMember;
 }
 
-static bool isLiteral(const Program &P, const Term &T) {
-  return T.Op == Opcode::TextAddress ||
-         (T.Op == Opcode::GlobalAddress &&
-          P.Globals[T.Immediate].Name == LongTextName);
-}
-
-static bool isFlagOrText(const Program &P, const TermPool &Terms, TermId Id) {
+bool Interpreter::isFlagOrText(TermId Id) const {
   const Term &T = Terms[Id];
-  return T.Type == BoolType || T.Sources == FromStatus || isLiteral(P, T) ||
+  return T.Type == BoolType || T.Sources == FromStatus || isLiteral(Id) ||
          (T.Op == Opcode::Constant &&
           Range{0, 1}.contains(Range::exactly(Terms.number(Id))));
 }
@@ -200,7 +198,7 @@ void Interpreter::noteIfSize(TermId Id, const State &S) {
     return;
   if (Wide Number = Terms.number(Id);
       (Number > 0 && Number % Granule == 0) || mayBeResult(Terms, Id))
-    noteWork(Kind::OtherOutput, &*NotedSizes.insert(Id).first, S.Conditions);
+    noteWork(Kind::OtherOutput, nullptr, S.Conditions, Id);
 }
 
 void Interpreter::noteIfWork(const Instruction &I, State &S) {
@@ -216,7 +214,7 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
   bool IsOwnCode = I.Place != NoIndex && !P.Places[I.Place].IsThirdParty;
   if (IsInArm && (I.Op == Opcode::Copy || I.Op == Opcode::Store)) {
     TermId Assigned = Operand(I.Op == Opcode::Store);
-    if (IsOwnCode && !isFlagOrText(P, Terms, Assigned))
+    if (IsOwnCode && !isFlagOrText(Assigned))
       Note(Kind::Assignment);
     // A loop's counter comes to 16, too.
     if (!IsInLoop && isOwnCode(Stack.back().F))
@@ -230,8 +228,7 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
   case Opcode::Store:
     // if (scores[i] < 0) scores[i] = alignOnHost(i);
     if (IsInLoop && IsOwnCode && !I.Type.IsPointer &&
-        !isFlagOrText(P, Terms, Operand(1)) &&
-        followsTestOfOutput(Out, S.Conditions))
+        !isFlagOrText(Operand(1)) && followsTestOfOutput(Out, S.Conditions))
       Note(Kind::Repair);
     if (IsInLoop && I.Type.Bits > 8 && !I.Type.IsPointer &&
         Terms[Operand(0)].Op == Opcode::Element)
@@ -269,62 +266,13 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
   }
 }
 
-/// Whatever their names, `complain(status)`, `strcpy(text, "no launch")` and
-/// `error.what()` only tell of the failure.
-bool Interpreter::isMessage(const Instruction &I, uint32_t Callee, State &S) {
-  if (Callee == NoIndex && nameOf(I.Name).ends_with("what()"))
-    return true;
-  bool IsContained = Callee != NoIndex && P.Functions[Callee].CallEffects ==
-                                              Function::Effects::Contained;
-  return any_of(I.arguments(), [&](Register R) {
-    TermId Id = read(S, R).Id;
-    const Term &T = Terms[Id];
-    // A handler behind a pointer may do anything with the code.
-    return (T.Sources == FromStatus && Callee != NoIndex) ||
-           ErrorTexts.contains(Id) || (IsContained && isLiteral(P, T));
-  });
-}
-
-static bool isErrorStream(const Program &P, const TermPool &Terms, TermId Id) {
-  const Term &Base = Terms[Terms.pointer(Id).Bounds.Base];
-  return Base.Op == Opcode::GlobalAddress
-             ? is_contained({"cerr", "clog"}, P.Globals[Base.Immediate].Name)
-             : Terms.is(Id, Leaf::Kind::Lost) &&
-                   Terms.leaf(Id).Spelling == "stderr";
-}
-
-/// `printf("%f", host[0])` may be the program's result. A line number, an error
-/// code, an input and anything on stderr are not.
-bool Interpreter::printsData(const Instruction &I, State &S) {
-  bool HasData = false;
-  for (Register R : I.arguments()) {
-    TermId Id = read(S, R).Id;
-    while (Terms[Id].Op == Opcode::Cast)
-      Id = Terms[Id].A;
-    const Term &T = Terms[Id];
-    if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
-        isErrorStream(P, Terms, Id))
-      return false;
-    if (T.Type.IsPointer || !(T.Sources & (FromLoss | FromStorage)) ||
-        Terms.isConstant(Id) || Terms.isInput(Id))
-      continue;
-    // The call that gave a rank counts for itself, and a time is no result.
-    bool IsFromCall = Terms.is(Id, Leaf::Kind::Lost) &&
-                      (Terms.leaf(Id).Why == Loss::Kind::UndefinedFunction ||
-                       Terms.leaf(Id).Name == "count" ||
-                       isHousekeeping("", Terms.leaf(Id).Name));
-    HasData |= !IsFromCall;
-  }
-  return HasData;
-}
-
 /// `log_softmax(x, n)` and `free_energy(e, 4096)` only sound harmless.
 bool Interpreter::passesArrayToFill(const Instruction &I, State &S) {
   bool HasArray = false, HasCount = false;
   for (auto [Position, R] : enumerate(I.Operands)) {
     TermId Id = read(S, R).Id;
     const Term &T = Terms[Id];
-    if (isLiteral(P, T))
+    if (isLiteral(Id))
       return false;
     if (T.Type.IsPointer)
       HasArray |= !I.isConstOperand(Position);
@@ -352,50 +300,6 @@ Kind Interpreter::kindOfStandIn(const Instruction &I, StringRef Callee,
              : Kind::StandIn;
 }
 
-Kind Interpreter::kindOfText(TermId Text) {
-  std::optional<StringRef> Message = literalAt(Text);
-  // The words of a long message are not kept.
-  if (!Message)
-    return isLiteral(P, Terms[Text]) ? Kind::Complaint : Kind::OtherOutput;
-  auto [Entry, IsNew] = KindsOfTexts.try_emplace(Text);
-  if (IsNew)
-    Entry->second = announcesFallback(*Message) ? Kind::Announcement
-                    : complains(*Message)       ? Kind::Complaint
-                                                : Kind::OtherOutput;
-  return Entry->second;
-}
-
-void Interpreter::noteOutput(const Instruction &I, StringRef Callee, State &S) {
-  bool Prints = writesOutput(Callee), IsExpected = false;
-  for (Register R : I.arguments()) {
-    TermId Id = Terms.withoutCasts(read(S, R).Id);
-    // printf("supported: %d", cudaGetLastError() == cudaSuccess);
-    if (Prints && Terms[Id].Type == BoolType)
-      keepStatuses(Id);
-    // printf("Expected error: %s", cudaGetErrorString(status));
-    if (IsExpected)
-      keepStatuses(ErrorTexts.lookup_or(Id, Id));
-    IsExpected |= Prints && announcesError(literalAt(Id).value_or(""));
-    if (Out.TestedStatuses.empty())
-      continue;
-    Kind Is = Terms[Id].Sources == FromStatus ||
-                      (Prints && ErrorTexts.contains(Id)) ||
-                      isErrorStream(P, Terms, Id)
-                  ? Kind::Complaint
-                  : kindOfText(Id);
-    // `puts(ok ? "yes" : "no")` is two outputs.
-    std::optional<StringRef> Text = literalAt(Id);
-    if (Is == Kind::Complaint)
-      noteWork(Is, &I, S.Conditions);
-    else if (Text && (Prints || Is == Kind::Announcement))
-      noteWork(Is, Text->data(), S.Conditions);
-    if (!Callee.contains("put"))
-      noteIfSize(Id, S);
-    if (Text && announcesFailedTest(*Text) && !IsMuted)
-      Out.TestFailures[Stack.front().ContextIndex].push_back(S.Conditions);
-  }
-}
-
 void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
   if (Callee != NoIndex && Indexed.SoundsLikeExpectation[Callee])
     for (Register R : I.arguments())
@@ -420,4 +324,30 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
     noteWork(kindOfStandIn(I, P.Functions[Callee].Name, S), &I, S.Conditions);
   else if (Is && !isMessage(I, Callee, S))
     noteWork(*Is, &I, S.Conditions);
+}
+
+/// Every path makes this call, but a failure leaves it more to do:
+///
+///   int done = cudaGetLastError() ? 0 : n;
+///   std::fill(out + done, out + n, 1.0f);
+void Interpreter::noteUnequalWork(const Instruction &I, uint32_t Callee,
+                                  States &Paths) {
+  if (Paths.size() < 2 || Out.TestedStatuses.empty() ||
+      (Callee != NoIndex && !Indexed.workOf(Callee)))
+    return;
+  auto Amounts = map_to_vector(Paths, [&](State &S) {
+    stable_hash Hash = 0;
+    for (Register R : I.arguments()) {
+      TermId Id = read(S, R).Id;
+      Hash = stable_hash_combine(
+          Hash, Terms[Id].Type.IsPointer ? Terms.pointer(Id).Offset.value_or(0)
+                : Terms.isConstant(Id)   ? Id
+                                         : NoIndex);
+    }
+    return Hash;
+  });
+  if (!all_equal(Amounts))
+    for (auto [S, Amount] : zip(Paths, Amounts))
+      if (!isMessage(I, Callee, S))
+        noteWork(Kind::Possible, &I, S.Conditions, Amount);
 }

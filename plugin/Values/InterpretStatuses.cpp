@@ -1,4 +1,4 @@
-//===- InterpretStatuses.cpp - Error codes that are kept or spelled out ---===//
+//===- InterpretStatuses.cpp - Error codes: checked, kept or spelled out --===//
 
 #include "Values/Evaluator.h"
 #include "Values/Interpreter.h"
@@ -6,9 +6,69 @@
 using namespace llvm;
 using namespace occupancy;
 
+std::optional<Range> Interpreter::valueWithoutErrors(const State &S,
+                                                     TermId Id) const {
+  if ((Terms[Id].Sources & ~FromStorage) != FromStatus || exactly(S, Id))
+    return std::nullopt;
+  Evaluator AllPass(Terms, Out.Formulas);
+  AllPass.passAllStatuses();
+  Range Value = AllPass.range(Id);
+  return Value.isExact() ? std::optional(Value) : std::nullopt;
+}
+
+bool Interpreter::onlyFails(const Instruction &I, uint32_t Callee, State S,
+                            bool IsCaught) {
+  SaveAndRestore Muted(IsMuted, true);
+  SaveAndRestore Ending(MayHaveSucceeded, false);
+  States Paths = {std::move(S)};
+  std::optional<States> Thrown = enterHelper(I, Callee, Paths, IsCaught);
+  return Thrown && Thrown->empty() && Paths.empty() && !MayHaveSucceeded;
+}
+
+/// The formulas would show this too, but a large function has no budget for
+/// them, and its checks would then pass for fallbacks.
+void Interpreter::passStatusCheck(const Instruction &I, uint32_t Callee,
+                                  State &S, bool IsCaught) {
+  if (IsMuted || !Graph.mayNotReturn(Callee) ||
+      Indexed.MayExitWithSuccess[Callee])
+    return;
+  SmallVector<TermId, 2> Checked;
+  for (Register R : I.arguments())
+    if (TermId Given = read(S, R).Id; Terms[Given].Sources & FromStatus)
+      Checked.push_back(Given);
+  if (const Value *Pending = S.find(State::LastErrorKey);
+      Pending && Indexed.MayAskForError[Callee])
+    Checked.push_back(Pending->Id);
+  for (TermId Given : Checked) {
+    TermId Test = Terms.cast(Given, BoolType);
+    std::optional<Range> Passing = valueWithoutErrors(S, Test);
+    if (!Passing)
+      continue;
+    State Failed = S, Passed = S;
+    if (Failed.Known.narrow(Terms, Test, Range::exactly(Passing->is(0))) &&
+        Passed.Known.narrow(Terms, Test, *Passing) &&
+        onlyFails(I, Callee, std::move(Failed), IsCaught)) {
+      insertLeaves(Terms, Test, Out.FatalStatuses);
+      S = std::move(Passed);
+    }
+  }
+}
+
 void Interpreter::keepStatuses(TermId Id) {
   if (Terms[Id].Sources & FromStatus)
-    forEachLeaf(Terms, Id, [&](TermId Part) { Out.KeptStatuses.insert(Part); });
+    insertLeaves(Terms, Id, Out.KeptStatuses);
+}
+
+/// A callback that asks for the last error, and launches nothing itself, means
+/// the error of some other launch: `atexit(expectRefusal);`
+void Interpreter::keepErrorForCallbacks(const State &S) {
+  const Value *Pending = S.find(State::LastErrorKey);
+  if (Pending && exactly(S, Pending->Id) != 0 &&
+      any_of(Heap.EscapedFunctions, [&](uint32_t Index) {
+        return Indexed.MayAskForError[Index] && Indexed.IsOwnCode[Index] &&
+               !Graph.mayLaunch(Index);
+      }))
+    keepStatuses(Pending->Id);
 }
 
 /// A status in an error_code or a map can be tested without it showing.

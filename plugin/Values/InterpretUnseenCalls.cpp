@@ -149,10 +149,11 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
   MayEnd |= IsCaught && Callee.Name == "exceptions";
   bool MaySeek = Indexed.mayChange(HiddenState::ReadPosition) &&
                  ((IsArbitrary && !IsSkipped) || Indexed.MaySeek[Index]);
+  noteUnequalWork(I, Index, Paths);
   for (State &S : Paths) {
     S.History.MayReadAgain |= MaySeek;
     noteIfWork(I, Index, S);
-    noteExit(I, Callee.Name, S);
+    noteExit(I, Callee, S);
     if (!IsArbitrary && opensStream(Callee.Name) && I.Operands.size() == 3)
       noteOpening(operand(S, I, 1).Id, S);
     std::optional<TermId> Answer =

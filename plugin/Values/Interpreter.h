@@ -18,7 +18,6 @@
 #include "Values/Walk.h"
 #include "llvm/ADT/StringMap.h"
 #include <map>
-#include <set>
 
 namespace occupancy {
 
@@ -59,7 +58,7 @@ public:
   /// Whether a library function that launches kernels is running, which began
   /// after \p Id was made.
   bool isInLaterLibraryCall(TermId Id) const;
-  /// A constant is being computed, which is no part of any run.
+  /// A constant is being computed or a call tried out, as no part of any run.
   bool isMuted() const { return IsMuted; }
 
   /// Splits \p S into the paths on which \p Test is not zero, and zero.
@@ -265,33 +264,50 @@ private:
   void storeAllocation(const Instruction &I, Loss Cause, State &S);
 
   // InterpretFallbacks.cpp
-  /// \p Doer is the instruction or the loop.
-  void noteWork(HostWork::Kind Is, const void *Doer, Formula Runs);
+  /// \p Doer is the instruction or the loop. Each \p Variant of what it does is
+  /// a work of its own.
+  void noteWork(HostWork::Kind Is, const void *Doer, Formula Runs,
+                uint64_t Variant = 0);
   void noteLoop(uint32_t Head, const States &Entering);
   /// For an instruction that is no call, before it runs.
   void noteIfWork(const Instruction &I, State &S);
   /// For a call that is not followed. \p Callee may be NoIndex.
   void noteIfWork(const Instruction &I, uint32_t Callee, State &S);
+  void noteUnequalWork(const Instruction &I, uint32_t Callee, States &Paths);
   HostWork::Kind kindOfStandIn(const Instruction &I, llvm::StringRef Callee,
                                State &S);
   bool storesResult(const Instruction &I, State &S);
-  bool isMessage(const Instruction &I, uint32_t Callee, State &S);
-  bool printsData(const Instruction &I, State &S);
   bool passesArrayToFill(const Instruction &I, State &S);
   bool hasLaterReaders() const;
-  HostWork::Kind kindOfText(TermId Text);
   void noteIfSize(TermId Id, const State &S);
+  bool isFlagOrText(TermId Id) const;
+
+  // InterpretOutput.cpp
+  bool isLiteral(TermId Id) const;
+  bool isMessage(const Instruction &I, uint32_t Callee, State &S);
+  bool printsData(const Instruction &I, State &S);
+  HostWork::Kind kindOfText(TermId Text);
   void noteOutput(const Instruction &I, llvm::StringRef Callee, State &S);
 
   // InterpretExits.cpp
   /// Notes if the call \p I may end the program with success.
-  void noteExit(const Instruction &I, llvm::StringRef Callee, State &S);
+  void noteExit(const Instruction &I, const Function &Called, State &S);
   void noteExitHandler(const Instruction &I, llvm::StringRef Callee, State &S);
 
   // InterpretStatuses.cpp
+  /// If only statuses decide \p Id: its value when all of them are zero.
+  std::optional<Range> valueWithoutErrors(const State &S, TermId Id) const;
+  /// Whether the call \p I certainly ends the program with a failure.
+  bool onlyFails(const Instruction &I, uint32_t Callee, State S, bool IsCaught);
+  /// Takes each status that the call \p I is given or asks for to be zero, if
+  /// an error in it would end the program, as in `check(status)`.
+  void passStatusCheck(const Instruction &I, uint32_t Callee, State &S,
+                       bool IsCaught);
   /// Notes the statuses that \p Id is made from as kept for later.
   void keepStatuses(TermId Id);
   void keepStatusesIn(const Instruction &I, State &S);
+  /// For a path that ends: keeps an error that nothing has asked for yet.
+  void keepErrorForCallbacks(const State &S);
   /// The status that the call \p I is given, as a code or as text, or NoIndex.
   TermId errorShownBy(const Instruction &I, State &S);
   /// Notes that \p Text is made from \p Status, unless that is NoIndex.
@@ -351,11 +367,9 @@ private:
   llvm::DenseMap<const Schedule::Step *, unsigned> FailedUnrollings, LongLoops;
   /// Where the work of an instruction or a loop, in a context, is in
   /// Walk::HostWorks.
-  llvm::DenseMap<std::tuple<const void *, uint32_t, HostWork::Kind>, size_t>
+  llvm::DenseMap<std::tuple<const void *, uint64_t, uint32_t, HostWork::Kind>,
+                 size_t>
       NotedWork;
-  /// Gives each size that has been noted an address, by which NotedWork knows
-  /// it.
-  std::set<TermId> NotedSizes;
   FirstUses FirstScans, FirstOpenings;
   /// Which slot a key has, in every map. Slot 0 stands for end().
   llvm::StringMap<int64_t> IndicesOfKeys;
@@ -375,6 +389,8 @@ private:
   HostLoop *OnHost = nullptr;
   bool IsMuted = false, IsInLoop = false;
   bool HasReadUnknownVariable = false;
+  /// A path has come to an exit(0) or the like.
+  bool MayHaveSucceeded = false;
   /// A loop that launches was taken to end, though perhaps only an error ends
   /// it.
   bool HasEndedLaunchLoop = false;

@@ -6,6 +6,7 @@
 #include "Driver/LaunchSymbols.h"
 #include "Driver/Link/LaunchDependencies.h"
 #include "Library/CallNames.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include <map>
@@ -99,6 +100,17 @@ static StringSet<> findUncalledFailures(ArrayRef<const Unit *> CudaUnits,
   return Names;
 }
 
+static bool containsWord(StringRef Text, StringRef Word) {
+  auto IsInWord = [&](size_t At) {
+    return At < Text.size() && (isAlnum(Text[At]) || Text[At] == '_');
+  };
+  for (size_t At = Text.find(Word); At < Text.size();
+       At = Text.find(Word, At + 1))
+    if (!IsInWord(At - 1) && !IsInWord(At + Word.size()))
+      return true;
+  return false;
+}
+
 /// The compiler drops the call in `if (WarpSize == 64) reduceWide();`, so only
 /// the text shows it.
 static bool spellsCall(const HostFile &File, const StringSet<> &Names) {
@@ -106,7 +118,7 @@ static bool spellsCall(const HostFile &File, const StringSet<> &Names) {
     return false;
   auto Text = MemoryBuffer::getFile(File.Compiled.Source);
   return Text && any_of(Names.keys(), [&](StringRef Name) {
-           return (*Text)->getBuffer().contains(Name.str() + '(');
+           return containsWord((*Text)->getBuffer(), Name);
          });
 }
 
