@@ -147,6 +147,24 @@ std::optional<Proof> occupancy::findEndBeforeMain(const TracedProgram &C,
   return std::nullopt;
 }
 
+/// `dlsym(self, "fill_wide")`
+static bool mayBeLookedUp(const Program &Code, const Function &F) {
+  return is_contained(Code.Names, F.Symbol) &&
+         any_of(Code.Functions,
+                [](const Function &Other) { return Other.Name == "dlsym"; });
+}
+
+bool occupancy::mayBePassedOver(const TracedProgram &C, const Launch &L,
+                                const StatusUses &Statuses) {
+  const Function &Entry = C.Source.Functions[L.EntryPoint];
+  auto GivesUp = [&](const Launch::Path &P) {
+    return Statuses.givesUpAfter(P.Config->Status);
+  };
+  if (C.Outside.mayBeCalledIndirectly(L.EntryPoint))
+    return !Entry.IsOnlyValueOfField || !all_of(refusedPaths(L), GivesUp);
+  return isExported(C, L) && mayBeLookedUp(C.Source, Entry);
+}
+
 std::optional<Proof> occupancy::findOnlyDeadCalls(const TracedProgram &C,
                                                   const Launch &L) {
   const Function &Entry = C.Source.Functions[L.EntryPoint];

@@ -53,6 +53,12 @@ std::optional<Proof> findDeathTest(const TracedProgram &C, const Launch &L,
 Proof explainMissingWitness(const TracedProgram &C, const Launch &L,
                             const WitnessResult &Own, bool ChoosesInputs);
 
+/// Whoever picks the entry point of \p L from a table, or by its name, may know
+/// which ones can run, or try each. Neither holds for a function that has no
+/// alternative, and gives up by itself.
+bool mayBePassedOver(const TracedProgram &C, const Launch &L,
+                     const StatusUses &Statuses);
+
 } // namespace occupancy
 
 #endif

@@ -42,7 +42,6 @@ private:
   Formula findFailing(const Launch &L,
                       function_ref<bool(const Launch::Path &)> Counts);
   bool isDoomed(const Launch &L);
-  bool mayBePassedOver(const Launch &L) const;
   Formula withoutLibraryTests(Formula F);
   Formula findAlternatives(const Launch &L) const;
 
@@ -183,17 +182,6 @@ bool Prover::isDoomed(const Launch &L) {
          C.Paths.Formulas.implies(Succeeds, Failing.at(&L));
 }
 
-/// Whoever picks a function from a table may know which ones can run, or try
-/// each. Neither holds for one that has no alternative, and gives up by itself.
-bool Prover::mayBePassedOver(const Launch &L) const {
-  auto GivesUp = [&](const Launch::Path &P) {
-    return Statuses.givesUpAfter(P.Config->Status);
-  };
-  return C.Outside.mayBeCalledIndirectly(L.EntryPoint) &&
-         !(C.Source.Functions[L.EntryPoint].IsOnlyValueOfField &&
-           all_of(refusedPaths(L), GivesUp));
-}
-
 Formula Prover::withoutLibraryTests(Formula F) {
   FormulaPool &Formulas = C.Paths.Formulas;
   auto IsKept = [&](uint32_t Variable) {
@@ -315,7 +303,8 @@ Proof Prover::prove(const Launch &L) {
                    "may be a test that is meant to end another way");
 
   bool HingesOnThisGpu = FailingOnThisGpu.contains(&L);
-  if (C.Paths.Contexts[L.Root].HasUnfollowedCaller || mayBePassedOver(L)) {
+  if (C.Paths.Contexts[L.Root].HasUnfollowedCaller ||
+      mayBePassedOver(C, L, Statuses)) {
     // std::thread calls its function from _M_run(), which no user knows of.
     const std::string &Name = C.Source.Functions[L.EntryPoint].Name;
     return doubted(C, L,

@@ -86,13 +86,16 @@ void FunctionLowering::appendApiOperand(const CallExpr &E, StringRef Spec,
       Operands.push_back(loadAt(offset(Value, 4 * Axis), UInt32Type));
 }
 
-/// A kernel can write managed and mapped memory that the host reads later.
+/// A kernel can write managed and mapped memory that the host reads later, and
+/// a flag or a count can tell it that an earlier launch has failed.
 void FunctionLowering::shareKernelArguments(ArrayRef<const Expr *> Arguments) {
   for (const Expr *Argument : Arguments) {
     QualType Type = Argument->getType();
     QualType Pointee =
         Type->isPointerType() ? Type->getPointeeType() : QualType();
-    if (!Type->isRecordType() &&
+    bool IsVariable = Type->isIntegralOrEnumerationType() &&
+                      !Argument->isEvaluatable(Context);
+    if (!Type->isRecordType() && !IsVariable &&
         (Pointee.isNull() || Pointee->isFunctionType()))
       continue;
     // The kernel gets a copy of a struct, and of what `void **args` points to.

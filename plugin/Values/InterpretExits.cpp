@@ -18,8 +18,16 @@ void Interpreter::noteExitHandler(const Instruction &I, StringRef Callee,
   bool RunsAtAbort =
       !RunsAtExit && (I.Operands.size() == 1 ||
                       exactly(S, operand(S, I, 0).Id) == AbortSignal);
+  SmallVector<TermId> Given;
   for (Register R : I.arguments()) {
-    Term Handler = Terms[read(S, R).Id];
+    Given.push_back(read(S, R).Id);
+    // sigaction() takes its handler in a struct.
+    if (Terms[Given.back()].Type.IsPointer)
+      for (const Cell &C : Heap.cellsIn(S, Terms.pointer(Given.back()).Bounds))
+        Given.push_back(C.Held.Id);
+  }
+  for (TermId Id : Given) {
+    Term Handler = Terms[Id];
     if (Handler.Op != Opcode::FunctionAddress)
       continue;
     if (Graph.handlesKernels(Handler.Immediate) ||

@@ -11,8 +11,6 @@
 #include "Values/Evaluator.h"
 #include "Values/Floats.h"
 #include "Values/Interpreter.h"
-#include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StableHashing.h"
 #include <cfloat>
 #include <cmath>
 
@@ -202,10 +200,10 @@ void Interpreter::noteIfSize(TermId Id, const State &S) {
 }
 
 void Interpreter::noteIfWork(const Instruction &I, State &S) {
-  // backends[status == cudaSuccess](data);
+  // `backends[status == cudaSuccess](data)`, unlike `messages[status]`.
   if (I.Op == Opcode::Element)
     if (TermId Index = Terms.withoutCasts(operand(S, I, 1).Id);
-        Terms[Index].Type == BoolType)
+        !Terms.is(Index, Leaf::Kind::Status))
       keepStatuses(Index);
   if (Out.TestedStatuses.empty())
     return;
@@ -324,30 +322,4 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
     noteWork(kindOfStandIn(I, P.Functions[Callee].Name, S), &I, S.Conditions);
   else if (Is && !isMessage(I, Callee, S))
     noteWork(*Is, &I, S.Conditions);
-}
-
-/// Every path makes this call, but a failure leaves it more to do:
-///
-///   int done = cudaGetLastError() ? 0 : n;
-///   std::fill(out + done, out + n, 1.0f);
-void Interpreter::noteUnequalWork(const Instruction &I, uint32_t Callee,
-                                  States &Paths) {
-  if (Paths.size() < 2 || Out.TestedStatuses.empty() ||
-      (Callee != NoIndex && !Indexed.workOf(Callee)))
-    return;
-  auto Amounts = map_to_vector(Paths, [&](State &S) {
-    stable_hash Hash = 0;
-    for (Register R : I.arguments()) {
-      TermId Id = read(S, R).Id;
-      Hash = stable_hash_combine(
-          Hash, Terms[Id].Type.IsPointer ? Terms.pointer(Id).Offset.value_or(0)
-                : Terms.isConstant(Id)   ? Id
-                                         : NoIndex);
-    }
-    return Hash;
-  });
-  if (!all_equal(Amounts))
-    for (auto [S, Amount] : zip(Paths, Amounts))
-      if (!isMessage(I, Callee, S))
-        noteWork(Kind::Possible, &I, S.Conditions, Amount);
 }

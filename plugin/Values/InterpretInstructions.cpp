@@ -300,6 +300,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
 void Interpreter::execute(const Instruction &I, States &Paths) {
   States Forks;
   SharedCondition Shared{I.Place};
+  noteKernelArgument(I, Paths);
   if (I.Op >= Opcode::DeviceProperty) {
     for (State &S : std::exchange(Paths, {}))
       if (World.execute(I, S, Forks))

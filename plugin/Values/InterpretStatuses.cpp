@@ -25,12 +25,26 @@ bool Interpreter::onlyFails(const Instruction &I, uint32_t Callee, State S,
   return Thrown && Thrown->empty() && Paths.empty() && !MayHaveSucceeded;
 }
 
+/// branch() sees through `if (status) exit(1);` in fewer steps.
+static bool beginsWithPlainCheck(const Function &F, const Schedule &Order) {
+  auto OnlyFails = [&](uint32_t BlockIndex) {
+    const Schedule::Step &Arm = Order.Steps[Order.StepOf[BlockIndex]];
+    return Arm.OnlyAbortsOrThrows && !Arm.MaySucceed;
+  };
+  auto First = find_if(Order.Steps, [&](const Schedule::Step &At) {
+    return F.Blocks[At.BlockIndex].Terminator == Block::Exit::Branch;
+  });
+  return First != Order.Steps.end() &&
+         any_of(F.Blocks[First->BlockIndex].Successors, OnlyFails);
+}
+
 /// The formulas would show this too, but a large function has no budget for
 /// them, and its checks would then pass for fallbacks.
 void Interpreter::passStatusCheck(const Instruction &I, uint32_t Callee,
                                   State &S, bool IsCaught) {
   if (IsMuted || !Graph.mayNotReturn(Callee) ||
-      Indexed.MayExitWithSuccess[Callee])
+      Indexed.MayExitWithSuccess[Callee] ||
+      beginsWithPlainCheck(P.Functions[Callee], Indexed.scheduleOf(Callee)))
     return;
   SmallVector<TermId, 2> Checked;
   for (Register R : I.arguments())

@@ -149,7 +149,7 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
   MayEnd |= IsCaught && Callee.Name == "exceptions";
   bool MaySeek = Indexed.mayChange(HiddenState::ReadPosition) &&
                  ((IsArbitrary && !IsSkipped) || Indexed.MaySeek[Index]);
-  noteUnequalWork(I, Index, Paths);
+  noteUnequalCall(I, Index, Paths);
   for (State &S : Paths) {
     S.History.MayReadAgain |= MaySeek;
     noteIfWork(I, Index, S);

@@ -273,7 +273,6 @@ private:
   void noteIfWork(const Instruction &I, State &S);
   /// For a call that is not followed. \p Callee may be NoIndex.
   void noteIfWork(const Instruction &I, uint32_t Callee, State &S);
-  void noteUnequalWork(const Instruction &I, uint32_t Callee, States &Paths);
   HostWork::Kind kindOfStandIn(const Instruction &I, llvm::StringRef Callee,
                                State &S);
   bool storesResult(const Instruction &I, State &S);
@@ -281,6 +280,14 @@ private:
   bool hasLaterReaders() const;
   void noteIfSize(TermId Id, const State &S);
   bool isFlagOrText(TermId Id) const;
+
+  // InterpretUnequalWork.cpp
+  /// Notes \p I once for each value that an operand has, if there are several.
+  void noteUnequalOperands(const Instruction &I, States &Paths);
+  /// The same, if the call \p I is work or prints a result.
+  void noteUnequalCall(const Instruction &I, uint32_t Callee, States &Paths);
+  /// Notes if \p I gives a kernel something that may show an earlier failure.
+  void noteKernelArgument(const Instruction &I, States &Paths);
 
   // InterpretOutput.cpp
   bool isLiteral(TermId Id) const;
