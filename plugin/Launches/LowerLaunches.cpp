@@ -87,14 +87,15 @@ void FunctionLowering::appendApiOperand(const CallExpr &E, StringRef Spec,
 }
 
 /// A kernel can write managed and mapped memory that the host reads later, and
-/// a flag or a count can tell it that an earlier launch has failed.
+/// a flag or a number can tell it that an earlier launch has failed.
 void FunctionLowering::shareKernelArguments(ArrayRef<const Expr *> Arguments) {
   for (const Expr *Argument : Arguments) {
     QualType Type = Argument->getType();
     QualType Pointee =
         Type->isPointerType() ? Type->getPointeeType() : QualType();
-    bool IsVariable = Type->isIntegralOrEnumerationType() &&
-                      !Argument->isEvaluatable(Context);
+    bool IsVariable =
+        (Type->isIntegralOrEnumerationType() || Type->isRealFloatingType()) &&
+        !Argument->isEvaluatable(Context);
     if (!Type->isRecordType() && !IsVariable &&
         (Pointee.isNull() || Pointee->isFunctionType()))
       continue;
