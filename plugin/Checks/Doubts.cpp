@@ -147,6 +147,18 @@ std::optional<Proof> occupancy::findEndBeforeMain(const TracedProgram &C,
   return std::nullopt;
 }
 
+std::optional<Proof> occupancy::findWeakFunction(const TracedProgram &C,
+                                                 const Launch &L) {
+  for (uint32_t At = L.ContextIndex; At != NoIndex;
+       At = C.Paths.Contexts[At].Caller)
+    if (const Function &F =
+            C.Source.Functions[C.Paths.Contexts[At].FunctionIndex];
+        F.IsWeak)
+      return doubted(
+          C, L, "another file may replace the weak function '" + F.Name + "'");
+  return std::nullopt;
+}
+
 /// `dlsym(self, "fill_wide")`
 static bool mayBeLookedUp(const Program &Code, const Function &F) {
   return is_contained(Code.Names, F.Symbol) &&

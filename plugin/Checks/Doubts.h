@@ -53,6 +53,9 @@ std::optional<Proof> findDeathTest(const TracedProgram &C, const Launch &L,
 Proof explainMissingWitness(const TracedProgram &C, const Launch &L,
                             const WitnessResult &Own, bool ChoosesInputs);
 
+/// For a launch that is in a weak function, or is called from one.
+std::optional<Proof> findWeakFunction(const TracedProgram &C, const Launch &L);
+
 /// Whoever picks the entry point of \p L from a table, or by its name, may know
 /// which ones can run, or try each. Neither holds for a function that has no
 /// alternative, and gives up by itself.

@@ -315,6 +315,8 @@ Proof Prover::prove(const Launch &L) {
   }
   if (std::optional<Proof> TurnedOff = findOnlyDeadCalls(C, L))
     return *TurnedOff;
+  if (std::optional<Proof> Replaced = findWeakFunction(C, L))
+    return *Replaced;
   if (HingesOnThisGpu && !startsAtMain(L))
     return doubted(
         C, L,

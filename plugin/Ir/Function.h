@@ -340,6 +340,8 @@ struct Function {
   bool IsInstantiation = false;
   /// The linker may replace it with another file's copy.
   bool IsInline = false;
+  /// The linker may replace it with a function that does something else.
+  bool IsWeak = false;
   /// The real compiler may have read other code here, so nothing that the
   /// function does is certain.
   bool IsDoubtful = false;
@@ -366,6 +368,7 @@ struct Function {
     Field("only_value_of_field", F.IsOnlyValueOfField);
     Field("instantiation", F.IsInstantiation);
     Field("inline", F.IsInline);
+    Field("weak", F.IsWeak);
     Field("doubtful", F.IsDoubtful);
   }
   static void members(auto &F, auto Field) {

@@ -128,6 +128,7 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
         Entity = GlobalDecl(D);
       F.Symbol = mangle(*HostMangler, Entity);
     }
+    F.IsWeak = Matters && D->isWeak();
     F.IsInline = Matters && D->hasBody() &&
                  llvm::is_contained({GVA_DiscardableODR, GVA_StrongODR},
                                     Context.GetGVALinkageForFunction(D));

@@ -200,11 +200,9 @@ void Interpreter::noteIfSize(TermId Id, const State &S) {
 }
 
 void Interpreter::noteIfWork(const Instruction &I, State &S) {
-  // `backends[status == cudaSuccess](data)`, unlike `messages[status]`.
+  // backends[status == cudaSuccess](data);
   if (I.Op == Opcode::Element)
-    if (TermId Index = Terms.withoutCasts(operand(S, I, 1).Id);
-        !Terms.is(Index, Leaf::Kind::Status))
-      keepStatuses(Index);
+    keepStatuses(operand(S, I, 1).Id);
   if (Out.TestedStatuses.empty())
     return;
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
