@@ -199,10 +199,26 @@ void Interpreter::noteIfSize(TermId Id, const State &S) {
     noteWork(Kind::OtherOutput, nullptr, S.Conditions, Id);
 }
 
+/// Whether \p B reads a pointer at the address that \p Element gives, and calls
+/// none: `puts(messages[status]);`
+static bool mayPickMessage(const Instruction &Element, const Block &B) {
+  auto ReadsPointer = [&](const Instruction &I) {
+    return I.Op == Opcode::Load && I.Operands[0] == Element.Result &&
+           I.Type.IsPointer;
+  };
+  return any_of(B.Instructions, ReadsPointer) &&
+         none_of(B.Instructions, [](const Instruction &I) {
+           return I.Op == Opcode::CallIndirect;
+         });
+}
+
 void Interpreter::noteIfWork(const Instruction &I, State &S) {
-  // backends[status == cudaSuccess](data);
+  // `backends[status](data)` and `++counts[status]`
   if (I.Op == Opcode::Element)
-    keepStatuses(operand(S, I, 1).Id);
+    if (TermId Index = Terms.withoutCasts(operand(S, I, 1).Id);
+        !Terms.is(Index, Leaf::Kind::Status) ||
+        !mayPickMessage(I, *Stack.back().Running))
+      keepStatuses(Index);
   if (Out.TestedStatuses.empty())
     return;
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
