@@ -189,6 +189,8 @@ static bool hasFewKeys(const DeclContext &Container) {
 /// `[[noreturn]] void fatal(const char *)` ends the program with a failure.
 /// Only its body shows what `finish(int)` or `runOnHost()` does.
 static bool endsInFailure(const FunctionDecl &Callee) {
+  if (!Callee.isNoReturn())
+    return false;
   auto IsMessage = [](const ParmVarDecl *P) {
     return P->getType()->isPointerType() &&
            P->getType()->getPointeeType()->isCharType();
@@ -196,11 +198,10 @@ static bool endsInFailure(const FunctionDecl &Callee) {
   std::string Name = Callee.getNameAsString(), Words = wordsOf(Name);
   bool OnlyLeaves = StringRef(Words).contains(" exit ") ||
                     StringRef(Words).contains(" quit ");
-  return Callee.isNoReturn() &&
-         (Callee.getASTContext().getSourceManager().isInSystemHeader(
-              Callee.getFirstDecl()->getLocation()) ||
-          namesFailure(Name) || (soundsFatal(Name) && !OnlyLeaves) ||
-          llvm::any_of(Callee.parameters(), IsMessage));
+  return Callee.getASTContext().getSourceManager().isInSystemHeader(
+             Callee.getFirstDecl()->getLocation()) ||
+         namesFailure(Name) || (soundsFatal(Name) && !OnlyLeaves) ||
+         llvm::any_of(Callee.parameters(), IsMessage);
 }
 
 void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
