@@ -210,6 +210,7 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   runTrips(Paths, Head, std::move(Entering.mapped()));
   // A loop that no run leaves is meant to be endless, as a server's is.
   Formula Stuck = std::exchange(Paths.Stuck, Never);
+  MayHaveSucceeded |= Stuck != Never || Loop.LoopExit == NoIndex;
   if (Stuck != Never && !IsMuted && Paths.Pending.contains(Loop.LoopExit)) {
     Formula &Hangs = Out.Hangs[Stack.front().ContextIndex];
     Hangs = Out.Formulas.either(Hangs, Stuck);
