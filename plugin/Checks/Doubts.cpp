@@ -149,11 +149,8 @@ std::optional<Proof> occupancy::findEndBeforeMain(const TracedProgram &C,
 
 std::optional<Proof> occupancy::findWeakFunction(const TracedProgram &C,
                                                  const Launch &L) {
-  for (uint32_t At = L.ContextIndex; At != NoIndex;
-       At = C.Paths.Contexts[At].Caller)
-    if (const Function &F =
-            C.Source.Functions[C.Paths.Contexts[At].FunctionIndex];
-        F.IsWeak)
+  for (uint32_t Index : C.Paths.stackOf(L.ContextIndex))
+    if (const Function &F = C.Source.Functions[Index]; F.IsWeak)
       return doubted(
           C, L, "another file may replace the weak function '" + F.Name + "'");
   return std::nullopt;
@@ -173,7 +170,8 @@ bool occupancy::mayBePassedOver(const TracedProgram &C, const Launch &L,
     return Statuses.givesUpAfter(P.Config->Status);
   };
   if (C.Outside.mayBeCalledIndirectly(L.EntryPoint))
-    return !Entry.IsOnlyValueOfField || !all_of(refusedPaths(L), GivesUp);
+    return !Entry.IsAssignedToField || !C.Paths.BeyondBudget[L.EntryPoint] ||
+           !all_of(refusedPaths(L), GivesUp);
   return isExported(C, L) && mayBeLookedUp(C.Source, Entry);
 }
 

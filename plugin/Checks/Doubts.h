@@ -57,8 +57,8 @@ Proof explainMissingWitness(const TracedProgram &C, const Launch &L,
 std::optional<Proof> findWeakFunction(const TracedProgram &C, const Launch &L);
 
 /// Whoever picks the entry point of \p L from a table, or by its name, may know
-/// which ones can run, or try each. Neither holds for a function that has no
-/// alternative, and gives up by itself.
+/// which ones can run, or try each. That is not assumed of a method in C's
+/// style that gives up by itself, if only the budget hides its callers.
 bool mayBePassedOver(const TracedProgram &C, const Launch &L,
                      const StatusUses &Statuses);
 

@@ -286,7 +286,7 @@ Proof Prover::prove(const Launch &L) {
     return {Result::Handled};
   if (!Failing.contains(&L))
     return {Result::NotEveryRun,
-            doubted(C, L, "other runs get here with sizes that may work")
+            doubted(C, L, "the analysis cannot rule out sizes that work")
                 .Explanation};
   auto Refused = refusedPaths(L);
   for (const Launch::Path &P : Refused)

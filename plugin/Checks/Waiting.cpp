@@ -42,12 +42,9 @@ bool occupancy::linkMayOverturn(const TracedProgram &C, const Launch &L,
 }
 
 static bool passesExportedFunction(const TracedProgram &C, const Launch &L) {
-  for (uint32_t At = L.ContextIndex; At != NoIndex;
-       At = C.Paths.Contexts[At].Caller)
-    if (C.Source.Functions[C.Paths.Contexts[At].FunctionIndex].CalledBy ==
-        Function::Callers::External)
-      return true;
-  return false;
+  return any_of(C.Paths.stackOf(L.ContextIndex), [&](uint32_t Index) {
+    return C.Source.Functions[Index].CalledBy == Function::Callers::External;
+  });
 }
 
 bool occupancy::isMeantToRun(const TracedProgram &C, const Launch &L,

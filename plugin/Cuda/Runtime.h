@@ -57,9 +57,6 @@ private:
   // RuntimeLaunches.cpp
   /// Returns whether the path goes on.
   bool launch(const Instruction &I, State &S);
-  /// What cudaGetLastError() would return, if it may be an earlier call's
-  /// error.
-  const Value *pendingError(State &S);
   TermId statusOfLaunch(const Instruction &I, State &S);
   Quantity quantity(const State &S, Value V) const;
   std::optional<Quantity> optInOnOtherDevice(const State &S,

@@ -134,7 +134,7 @@ TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
   };
   auto Set = [&](State &Path) {
     Path.Bytes.write(Terms, {attributeSlot(Path, KernelId, *Which), Amount});
-    if (!pendingError(Path))
+    if (!Run.pendingError(Path))
       Path.set(State::LastErrorKey, {Terms.status(I.Type)});
     Path.History.LastConfigured = KernelId;
   };
@@ -326,7 +326,7 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
                                  "the available shared memory"));
     break;
   case RuntimeFunction::LastError: {
-    const Value *Pending = pendingError(S);
+    const Value *Pending = Run.pendingError(S);
     // Thrust meets the error of an earlier launch, but does not handle it. That
     // it then throws is modelled at the call.
     bool IsForeign = false;

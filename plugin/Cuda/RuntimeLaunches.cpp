@@ -154,15 +154,9 @@ void Runtime::readLaunchAttributes(const Instruction &I, State &S,
   }
 }
 
-const Value *Runtime::pendingError(State &S) {
-  // A success that cudaPeekAtLastError() has shown says nothing of later calls.
-  const Value *Last = S.find(State::LastErrorKey);
-  return Last && Run.exactly(S, Last->Id) != 0 ? Last : nullptr;
-}
-
 /// An error stays until it is asked for, so launches may share their status.
 TermId Runtime::statusOfLaunch(const Instruction &I, State &S) {
-  const Value *Pending = pendingError(S);
+  const Value *Pending = Run.pendingError(S);
   if (Pending && I.Result == NoIndex &&
       Terms.is(Pending->Id, Leaf::Kind::Status))
     return Pending->Id;

@@ -102,7 +102,7 @@ enum class Opcode : uint8_t {
   ZeroBytes,  ///< Bytes at a.
   Clobber,    ///< The object at a is lost; or is input, if Sources says so.
   Escape,     ///< Unseen code can reach what a points to.
-  Share,      ///< Kernels can write what is Number + 1 pointers away from a.
+  Share,      ///< A kernel gets a, and can write Number + 1 pointers away.
   Release,    ///< The lifetime of the local object Target ends.
 
   Call,           ///< The function Target, with the operands.
@@ -333,9 +333,9 @@ struct Function {
   /// The source of another function names it, if only in code that is turned
   /// off.
   bool IsNamed = false;
-  /// A file puts it into a field, and nothing else there, as C makes a method:
+  /// It is assigned to a field, as C makes a method:
   /// `layer.forward = forward_softmax;`
-  bool IsOnlyValueOfField = false;
+  bool IsAssignedToField = false;
   /// It is made from a template, as each of a long list may be.
   bool IsInstantiation = false;
   /// The linker may replace it with another file's copy.
@@ -365,7 +365,7 @@ struct Function {
     Field("housekeeping", F.IsHousekeeping);
     Field("unlisted_caller", F.HasUnlistedCaller);
     Field("named", F.IsNamed);
-    Field("only_value_of_field", F.IsOnlyValueOfField);
+    Field("assigned_to_field", F.IsAssignedToField);
     Field("instantiation", F.IsInstantiation);
     Field("inline", F.IsInline);
     Field("weak", F.IsWeak);

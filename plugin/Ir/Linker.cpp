@@ -99,8 +99,8 @@ occupancy::linkPrograms(ArrayRef<const Program *> Inputs,
     Code.Functions[Target].HasUnlistedCaller |=
         Code.Functions[Index].HasUnlistedCaller;
     Code.Functions[Target].IsNamed |= Code.Functions[Index].IsNamed;
-    Code.Functions[Target].IsOnlyValueOfField |=
-        Code.Functions[Index].IsOnlyValueOfField;
+    Code.Functions[Target].IsAssignedToField |=
+        Code.Functions[Index].IsAssignedToField;
   }
   for (auto [Index, Target] : enumerate(Globals))
     Code.Globals[Target].HasUnlistedWriter |=

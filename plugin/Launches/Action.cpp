@@ -27,6 +27,12 @@ public:
     return true;
   }
 
+  /// `template <class T> bool Registrar<T>::Done = T::setUp();` runs before
+  /// main even if no function names it.
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *D) override {
+    TopLevel.push_back(D);
+  }
+
   bool shouldSkipFunctionBody(Decl *D) override {
     return Options.SkipDeviceBodies && canSkipBody(*D);
   }

@@ -24,6 +24,19 @@ StringRef occupancy::outermostNamespace(const Decl &D) {
   return Name;
 }
 
+bool occupancy::isOwnDefinition(const Decl &D) {
+  return !D.isImplicit() &&
+         !D.getASTContext().getSourceManager().isInSystemHeader(
+             D.getLocation());
+}
+
+bool occupancy::isOwnSpecialization(const Decl &D) {
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  return (Function ? Function->isFunctionTemplateSpecialization()
+                   : isa<ClassTemplateSpecializationDecl>(D)) &&
+         isOwnDefinition(D);
+}
+
 /// The outermost declaration around \p D that is not a namespace, if \p D is
 /// in the standard library.
 static const NamedDecl *standardLibraryEntity(const NamedDecl &D) {
@@ -34,7 +47,13 @@ static const NamedDecl *standardLibraryEntity(const NamedDecl &D) {
        Scope = Scope->getParent())
     if (isa<NamedDecl>(Scope) && !isa<NamespaceDecl>(Scope))
       Entity = cast<NamedDecl>(Scope);
-  return Entity;
+  return isOwnSpecialization(*Entity) ? nullptr : Entity;
+}
+
+const FunctionDecl *occupancy::ownAllocator(const FunctionDecl *Operator) {
+  if (Operator && Operator->isDefined())
+    Operator = Operator->getDefinition();
+  return Operator && isOwnDefinition(*Operator) ? Operator : nullptr;
 }
 
 bool occupancy::isWorthFollowing(const FunctionDecl &Callee) {
@@ -195,12 +214,10 @@ static bool endsInFailure(const FunctionDecl &Callee) {
     return P->getType()->isPointerType() &&
            P->getType()->getPointeeType()->isCharType();
   };
-  std::string Name = Callee.getNameAsString(), Words = wordsOf(Name);
-  bool OnlyLeaves = StringRef(Words).contains(" exit ") ||
-                    StringRef(Words).contains(" quit ");
+  std::string Name = Callee.getNameAsString();
   return Callee.getASTContext().getSourceManager().isInSystemHeader(
              Callee.getFirstDecl()->getLocation()) ||
-         namesFailure(Name) || (soundsFatal(Name) && !OnlyLeaves) ||
+         soundsLikeFailingEnd(Name) ||
          llvm::any_of(Callee.parameters(), IsMessage);
 }
 

@@ -38,6 +38,15 @@ bool isDevicePropertyField(const clang::Decl &D);
 /// `cc` or `max_smem`. A guess, which can only turn an error into a warning.
 uint8_t sourcesSuggestedByName(const clang::NamedDecl &D);
 
+/// Whether the project, and not a system header or the compiler, wrote \p D.
+bool isOwnDefinition(const clang::Decl &D);
+
+/// Whether \p D is like the project's `template <> struct std::hash<Key>`.
+bool isOwnSpecialization(const clang::Decl &D);
+
+/// \p Operator, an `operator new` or `delete`, if it is the project's own.
+const clang::FunctionDecl *ownAllocator(const clang::FunctionDecl *Operator);
+
 } // namespace occupancy
 
 #endif

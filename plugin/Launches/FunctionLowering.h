@@ -89,9 +89,11 @@ private:
   Register lowerDeviceArray(const Expr &E, const clang::FieldDecl &Field);
   Register lowerAggregate(const Expr &E, llvm::ArrayRef<Expr *> Elements);
   Register lowerLambda(const clang::LambdaExpr &E);
-  Register lowerNew(const clang::CXXNewExpr &E);
-  /// Null if no machine has room for \p Count objects of type \p Element.
-  Register allocateArray(Register Count, QualType Element);
+  /// Whether \p D is the very object that the function returns, as compilers
+  /// make it in `Guard G; return G;`.
+  bool isBuiltInResult(const clang::VarDecl &D) const;
+  /// Whether \p S is the `return` of such an object.
+  bool returnsInPlace(const clang::Stmt &S) const;
   void lowerDeclaration(const clang::VarDecl &D);
   void lowerMemberInitializer(const clang::CXXCtorInitializer &Initializer);
   void initializeGlobal(const clang::VarDecl &D);
@@ -102,8 +104,20 @@ private:
   void assign(const Expr &LValue, Register Value);
   Register fieldAddress(Register Object, const clang::FieldDecl &Field);
   Register localAddress(const clang::ValueDecl &D);
+  /// Of a local or a parameter, wherever it lives.
+  Register addressOf(const clang::VarDecl &Local);
   Register temporary();
   Register temporaryHolding(Register Value, ScalarType Type);
+
+  // LowerAllocations.cpp
+  Register lowerNew(const clang::CXXNewExpr &E);
+  void lowerDelete(const clang::CXXDeleteExpr &E);
+  Register memoryFor(const clang::CXXNewExpr &E);
+  /// Null if no machine has room for \p Count objects of type \p Element.
+  Register allocateArray(Register Count, QualType Element);
+  /// Calls the program's own `operator new` or `operator delete` for \p E.
+  Register callAllocator(const Expr &E, const clang::FunctionDecl &Operator,
+                         Registers Arguments);
 
   // LowerDestructors.cpp
   void lowerDestruction(const clang::CFGImplicitDtor &Element);

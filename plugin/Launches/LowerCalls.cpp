@@ -232,6 +232,8 @@ void FunctionLowering::constructUnseen(const CXXConstructorDecl &Constructor) {
 
 Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
   const CXXConstructorDecl *Constructor = E.getConstructor();
+  if (Constructor->isCopyOrMoveConstructor() && returnsInPlace(statementOf(E)))
+    return ResultAddress;
   ArrayRef<const Expr *> Arguments(E.getArgs(), E.getNumArgs());
   Register Object = temporary();
   int64_t Size = sizeOf(E.getType());

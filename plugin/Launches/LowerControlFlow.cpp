@@ -105,6 +105,10 @@ void FunctionLowering::lowerParameters() {
   for (const ParmVarDecl *P : D->parameters())
     Arrived.push_back(Add(typeOf(P->getType()), P));
   for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {
+    // `int f(c) char c; {}` is passed an int.
+    if (!Context.getLangOpts().CPlusPlus && !D->hasWrittenPrototype() &&
+        P->getType()->isArithmeticType())
+      Value = castTo(typeOf(P->getType()), Value);
     if (livesInMemory(P->getType()))
       PassedObjects[P] = Value;
     else
@@ -184,12 +188,15 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
     lowerDestruction(*Destruction);
   } else if (auto Cleanup = Element.getAs<CFGCleanupFunction>()) {
     emitEffect({.Op = Opcode::Call,
-                .Operands = {localAddress(*Cleanup->getVarDecl())},
+                .Operands = {addressOf(*Cleanup->getVarDecl())},
                 .Target = Builder.function(*Cleanup->getFunctionDecl())});
   }
 }
 
 void FunctionLowering::lowerStatement(const Stmt &S) {
+  // It is lowered with its object, which it may read.
+  if (isa<CXXDefaultInitExpr>(S))
+    return;
   if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr, CXXNewExpr,
           CXXDynamicCastExpr>(S) &&
       handlerOf(S) != Out.Blocks[Current].Handler) {
@@ -207,7 +214,7 @@ void FunctionLowering::lowerStatement(const Stmt &S) {
       if (const auto *Variable = dyn_cast<VarDecl>(D))
         lowerDeclaration(*Variable);
   } else if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
-    const Expr *Result = Return->getRetValue();
+    const Expr *Result = returnsInPlace(S) ? nullptr : Return->getRetValue();
     if (Result && ResultAddress != NoIndex)
       initialize(ResultAddress, Result->getType(), *Result,
                  Builder.Places.ownPlace(Result->getBeginLoc()));
@@ -387,6 +394,9 @@ void FunctionLowering::lowerTerminator(const CFGBlock &Source) {
     return lowerDispatch(Source, *Try);
   if (const auto *Static = dyn_cast_or_null<DeclStmt>(Terminator))
     return lowerStaticGuard(Source, *cast<VarDecl>(Static->getSingleDecl()));
+  // Keeps `targets[cudaGetLastError() != 0]`, which shows a use of the status.
+  if (const auto *Goto = dyn_cast_or_null<IndirectGotoStmt>(Terminator))
+    emitEffect({.Op = Opcode::Escape, .Operands = {value(Goto->getTarget())}});
   if (Source.succ_size() == 1)
     return lowerEdge(Source, *Source.succ_begin());
 

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Launches/CalleeKinds.h"
 #include "Launches/FunctionLowering.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/RecordLayout.h"
@@ -51,7 +52,8 @@ bool occupancy::hasDestructorWithEffects(QualType Type) {
   ArrayRef<TemplateArgument> Arguments = Container->getTemplateArgs().asArray();
   if (Record->getName() == "unique_ptr") {
     const auto *Deleter = Arguments[1].getAsType()->getAsCXXRecordDecl();
-    if (!Deleter || Deleter->getName() != "default_delete")
+    if (!Deleter || Deleter->getName() != "default_delete" ||
+        isOwnSpecialization(*Deleter))
       return true;
   }
   return llvm::any_of(Arguments, takesPartInDestruction);
@@ -69,8 +71,7 @@ void FunctionLowering::destroy(Register Object, QualType Type) {
 }
 
 void FunctionLowering::destroy(const VarDecl &Object) {
-  Register Address = PassedObjects.count(&Object) ? PassedObjects[&Object]
-                                                  : localAddress(Object);
+  Register Address = addressOf(Object);
   // A reference dies with a destructor only if it kept a temporary alive.
   destroy(Object.getType()->isReferenceType() ? loadAt(Address, AddressType)
                                               : Address,
@@ -80,8 +81,11 @@ void FunctionLowering::destroy(const VarDecl &Object) {
 void FunctionLowering::lowerDestruction(const CFGImplicitDtor &Element) {
   if (auto Local = Element.getAs<CFGAutomaticObjDtor>()) {
     // An argument is its caller's temporary, and dies there.
-    if (!isa<ParmVarDecl>(Local->getVarDecl()))
-      destroy(*Local->getVarDecl());
+    const VarDecl &Object = *Local->getVarDecl();
+    bool IsReturned =
+        isBuiltInResult(Object) && isa<ReturnStmt>(Local->getTriggerStmt());
+    if (!isa<ParmVarDecl>(Object) && !IsReturned)
+      destroy(Object);
     return;
   }
   if (auto Member = Element.getAs<CFGMemberDtor>())
@@ -149,9 +153,8 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
     emitEffect(
         {.Op = Opcode::Escape, .Operands = {value(Throw->getSubExpr())}});
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(&E);
-      Delete && !E.containsErrors() &&
-      hasDestructorWithEffects(Delete->getDestroyedType()))
-    destroyUnseen(value(Delete->getArgument()), Delete->getDestroyedType());
+      Delete && !E.containsErrors())
+    lowerDelete(*Delete);
 
   const Stmt *Parent = Parents->getParentIgnoreParens(&E);
   bool EndsExpression = isa_and_nonnull<ExprWithCleanups>(Parent);

@@ -40,8 +40,10 @@ std::optional<Register> FunctionLowering::lowerMath(const LibraryUse &Use) {
   bool TakesTwo = Use.Row.Meaning != Model::Math ||
                   Function == MathFunction::Power ||
                   Function == MathFunction::Modulo;
+  // An enumeration may have its own operator<.
   auto IsNumber = [&](QualType Type) {
-    return Type->isArithmeticType() && isComputed(Type);
+    return Type->isArithmeticType() && !Type->isEnumeralType() &&
+           isComputed(Type);
   };
   if (Use.Arguments.size() != 1u + TakesTwo + Clamps || !IsNumber(Result) ||
       (Clamps && Result->isFloatingType()) ||
@@ -96,6 +98,19 @@ const Expr &FunctionLowering::nameOfParsed(const LibraryUse &Use) const {
       (Element && Element->getIdx()->isEvaluatable(Context)))
     return Use.Whole;
   return *Assignment->getLHS();
+}
+
+/// After `const char *p = name.c_str();`, `name[0] = 'W';` shows through p.
+static bool keepsPointerIntoMutableText(const Expr &Call,
+                                        const ParentMap &Parents) {
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
+  return Member &&
+         !Member->getImplicitObjectArgument()
+              ->IgnoreParenImpCasts()
+              ->getType()
+              .isConstQualified() &&
+         isa_and_nonnull<DeclStmt, BinaryOperator>(
+             Parents.getParentIgnoreParenCasts(&Call));
 }
 
 std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
@@ -172,6 +187,8 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
           {.Op = Opcode::ParseNumber, .Type = BoolType, .Operands = Texts}));
     return Measure(Opcode::ParseNumber, typeOf(Use.Whole.getType()));
   case Model::TextPointer:
+    if (keepsPointerIntoMutableText(Use.Whole, *Parents))
+      return std::nullopt;
     return Texts[0];
   default:
     if (!Use.Arguments.empty() && Use.Arguments[0]->isXValue() &&

@@ -18,6 +18,12 @@ Register FunctionLowering::localAddress(const ValueDecl &D) {
   return emit({.Op = Opcode::LocalAddress, .Target = Entry->second});
 }
 
+Register FunctionLowering::addressOf(const VarDecl &Local) {
+  if (auto Passed = PassedObjects.find(&Local); Passed != PassedObjects.end())
+    return Passed->second;
+  return isBuiltInResult(Local) ? ResultAddress : localAddress(Local);
+}
+
 Register FunctionLowering::temporary() {
   StatementTemporaries.push_back(NumLocals);
   return emit({.Op = Opcode::LocalAddress, .Target = NumLocals++});
@@ -170,6 +176,18 @@ void FunctionLowering::initializeGlobal(const VarDecl &D) {
               .Place = Place});
 }
 
+bool FunctionLowering::isBuiltInResult(const VarDecl &D) const {
+  // Only a constructor or a destructor can tell whether there is a copy.
+  return D.isNRVOVariable() && ResultAddress != NoIndex &&
+         !D.getType().isTriviallyCopyableType(Context);
+}
+
+bool FunctionLowering::returnsInPlace(const Stmt &S) const {
+  const auto *Return = dyn_cast<ReturnStmt>(&S);
+  return Return && Return->getNRVOCandidate() &&
+         isBuiltInResult(*Return->getNRVOCandidate());
+}
+
 void FunctionLowering::lowerDeclaration(const VarDecl &D) {
   if (!D.hasLocalStorage()) {
     // Any other has its value from Global::Initializer.
@@ -185,7 +203,7 @@ void FunctionLowering::lowerDeclaration(const VarDecl &D) {
   }
   if (!D.hasInit() || D.isInvalidDecl())
     return;
-  initialize(localAddress(D), D.getType(), *D.getInit(),
+  initialize(addressOf(D), D.getType(), *D.getInit(),
              Builder.Places.ownPlace(D.getLocation()));
   destroyWhenUnwinding(D);
 }
@@ -247,9 +265,6 @@ Register FunctionLowering::lowerReference(const ValueDecl &D, const Expr &E) {
                                  : notUnderstood(E);
   } else if (!Variable) {
     return notUnderstood(E);
-  } else if (auto Passed = PassedObjects.find(&D);
-             Passed != PassedObjects.end()) {
-    return Passed->second;
   } else if (std::optional<unsigned> Property = Builder.declaredProperty(D)) {
     return temporaryHolding(deviceProperty(*Property, typeOf(Stored)),
                             typeOf(Stored));
@@ -267,7 +282,7 @@ Register FunctionLowering::lowerReference(const ValueDecl &D, const Expr &E) {
   } else if (Variable->hasLocalStorage() &&
              Variable->getParentFunctionOrMethod() ==
                  dyn_cast<DeclContext>(&Definition)) {
-    Address = localAddress(D);
+    Address = addressOf(*Variable);
   } else {
     // Also a constant of an enclosing function, which needs no capture.
     const auto *Body = Builder.Uses.bodies().find(&Definition);
@@ -360,8 +375,15 @@ Register FunctionLowering::lowerAggregate(const Expr &E,
     if (Elements.empty())
       return;
     const Expr *Init = Elements.consume_front();
-    if (Init && !Skip && !isa<ImplicitValueInitExpr>(Init))
-      initialize(offset(Object, Bytes), ElementType, *Init);
+    if (!Init || Skip || isa<ImplicitValueInitExpr>(Init))
+      return;
+    // In `struct Tile { int side = 4, area = side * side; };`, `this` is the
+    // new object.
+    bool IsDefault = isa<CXXDefaultInitExpr>(Init);
+    llvm::SaveAndRestore ThisIsObject(This, IsDefault ? Object : This);
+    llvm::SaveAndRestore NoClosure(CapturedThis,
+                                   IsDefault ? nullptr : CapturedThis);
+    initialize(offset(Object, Bytes), ElementType, *Init);
   };
   const auto *List = dyn_cast<InitListExpr>(&E);
 
@@ -382,9 +404,6 @@ Register FunctionLowering::lowerAggregate(const Expr &E,
     if (const auto *Field = List ? List->getInitializedFieldInUnion() : nullptr)
       Take(0, Field->getType(), Field->isBitField());
   } else if (Record && !Elements.empty()) {
-    // Default member initializers refer to the object as `this`.
-    llvm::SaveAndRestore ThisIsObject(This, Object);
-    llvm::SaveAndRestore<FieldDecl *> NoClosure(CapturedThis, nullptr);
     const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
       for (const CXXBaseSpecifier &Base : Class->bases()) {
@@ -407,33 +426,4 @@ Register FunctionLowering::lowerLambda(const LambdaExpr &E) {
     if (Init)
       initialize(fieldAddress(Closure, *Field), Field->getType(), *Init);
   return Closure;
-}
-
-Register FunctionLowering::allocateArray(Register Count, QualType Element) {
-  return emit({.Op = Opcode::Allocate,
-               .Operands = {castTo(SizeType, Count),
-                            constant(sizeOf(Element), SizeType)}});
-}
-
-Register FunctionLowering::lowerNew(const CXXNewExpr &E) {
-  const FunctionDecl *Allocator = E.getOperatorNew();
-  std::optional<const Expr *> Count = E.getArraySize();
-  bool IsInPlace = Allocator && Allocator->isReservedGlobalPlacementOperator();
-  Register Object = IsInPlace ? value(E.getPlacementArg(0))
-                    : Count ? allocateArray(value(*Count), E.getAllocatedType())
-                            : emit({.Op = Opcode::Allocate});
-  if (Count && !IsInPlace && !E.shouldNullCheckAllocation())
-    throwUnless(Object, AddressType);
-  // A length that is not known may be too large.
-  if (E.isArray() && Out.Blocks[Current].Handler != NoIndex)
-    throwIf(unknown(BoolType, FromStatus));
-  if (E.isArray())
-    clobber(Object, "the elements of new[]");
-  else if (E.hasInitializer())
-    initialize(Object, E.getAllocatedType(), *E.getInitializer());
-  // A class's own allocator may have a pool, and give null when that is full.
-  if (isa_and_nonnull<CXXMethodDecl>(Allocator) &&
-      E.shouldNullCheckAllocation())
-    return lost(AddressType, "a class's own operator new");
-  return Object;
 }

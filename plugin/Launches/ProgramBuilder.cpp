@@ -107,7 +107,8 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
       return Entry->second;
     }
     if (Uses.hasOwnStreamBuffer() &&
-        F.CallEffects == Function::Effects::Contained && findLibraryCall(*D))
+        F.CallEffects == Function::Effects::Contained &&
+        (findLibraryCall(*D) || writesOutput(F.Name)))
       F.CallEffects = Function::Effects::Library;
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
     if (Method && Method->getParent()->isLambda())
@@ -118,7 +119,7 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
       F.CalledBy =
           D->isMain() ? Function::Callers::Main : Function::Callers::External;
       F.IsInstantiation = D->isTemplateInstantiation();
-      F.IsOnlyValueOfField = Uses.isOnlyValueOfField(*D);
+      F.IsAssignedToField = Uses.isAssignedToField(*D);
       GlobalDecl Entity;
       if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(D))
         Entity = GlobalDecl(Constructor, Ctor_Complete);
@@ -156,6 +157,7 @@ bool ProgramBuilder::isPlainData(const VarDecl &D) const {
   return !Type->isIncompleteType() && !Type.isVolatileQualified() &&
          !Uses.hasOtherName(D) && !Type->isReferenceType() &&
          !(Record && Record->hasMutableFields()) &&
+         !Type->isStructureTypeWithFlexibleArrayMember() &&
          Context.getTypeSizeInChars(Type).getQuantity() <= MaxConstantBytes;
 }
 

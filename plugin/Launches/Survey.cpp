@@ -94,6 +94,7 @@ private:
     Mentions.InstallsHandler |=
         installsAbortHandler(Name) || installsExitHandler(Name);
     Mentions.Exits |= isExit(Name);
+    Owner.HasOwnStreamBuffer |= opensOwnStream(Name);
     if (How == Use::Other && !Function)
       Owner.Written.insert(D.getCanonicalDecl());
     if (Function && isKernel(D)) {
@@ -130,14 +131,10 @@ private:
     walk(&Value, Use::Other);
     if (Target && DeviceReads != Before)
       Owner.SetFromDevice.insert(Target);
-    noteIfFunction(Target, Value);
-  }
-
-  void noteIfFunction(const Decl *Target, const Expr &Value) {
     if (const auto *Function =
             dyn_cast_or_null<FunctionDecl>(Value.getReferencedDeclOfCallee());
         Function && isa_and_nonnull<FieldDecl>(Target))
-      Owner.FunctionsByField[Target].insert(Function->getCanonicalDecl());
+      Owner.AssignedToFields.insert(Function->getCanonicalDecl());
   }
 
   void walkCall(const CallExpr &Call) {
@@ -212,12 +209,14 @@ private:
       destroys(Construct->getType());
     } else if (const auto *Inherited = dyn_cast<CXXInheritedCtorInitExpr>(S)) {
       refer(*Inherited->getConstructor(), Use::Call);
+    } else if (const auto *New = dyn_cast<CXXNewExpr>(S)) {
+      if (const FunctionDecl *Own = ownAllocator(New->getOperatorNew()))
+        refer(*Own, Use::Call);
+    } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(S)) {
+      if (const FunctionDecl *Own = ownAllocator(Delete->getOperatorDelete()))
+        refer(*Own, Use::Call);
     } else if (const auto *List = dyn_cast<InitListExpr>(S)) {
       destroys(List->getType());
-      if (const RecordDecl *Record = List->getType()->getAsRecordDecl())
-        for (auto [Field, Value] : zip(Record->fields(), List->inits()))
-          if (Value)
-            noteIfFunction(Field, *Value);
     } else if (const auto *Region = dyn_cast<CapturedStmt>(S)) {
       walk(Region->getCapturedStmt(), Use::Other);
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
@@ -343,16 +342,6 @@ bool Survey::hasOtherName(const VarDecl &D) const {
          (!D.getType().isConstant(D.getASTContext()) &&
           (D.hasAttr<SectionAttr>() ||
            (D.getIdentifier() && StringRef(Assembly).contains(D.getName()))));
-}
-
-bool Survey::isOnlyValueOfField(const FunctionDecl &F) const {
-  auto Holding = llvm::make_filter_range(
-      llvm::make_second_range(FunctionsByField), [&](const auto &Values) {
-        return Values.contains(F.getCanonicalDecl());
-      });
-  return !Holding.empty() && llvm::all_of(Holding, [](const auto &Values) {
-    return Values.size() == 1;
-  });
 }
 
 const FunctionDecl *Survey::launchApiBehind(const CallExpr &Call) const {

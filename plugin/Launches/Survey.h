@@ -61,9 +61,12 @@ public:
   bool isSetFromDevice(const clang::Decl &D) const {
     return SetFromDevice.contains(&D);
   }
-  /// Whether the code puts \p F into a field, and no other function there.
-  bool isOnlyValueOfField(const clang::FunctionDecl &F) const;
-  /// Whether writing to a std::ostream can run the project's code.
+  /// Whether the code has an assignment such as `layer.forward = F;`.
+  bool isAssignedToField(const clang::FunctionDecl &F) const {
+    return AssignedToFields.contains(F.getCanonicalDecl());
+  }
+  /// Whether writing to a stream can run the project's code, or change its
+  /// variables.
   bool hasOwnStreamBuffer() const { return HasOwnStreamBuffer; }
   /// The launch function that the indirect \p Call may be of, or null.
   const clang::FunctionDecl *launchApiBehind(const clang::CallExpr &Call) const;
@@ -86,9 +89,8 @@ private:
 
   llvm::SetVector<const clang::ValueDecl *> Found;
   llvm::MapVector<const clang::ValueDecl *, Body> Bodies;
-  llvm::DenseSet<const clang::Decl *> Written, SetFromDevice, Aliased;
-  llvm::DenseMap<const clang::Decl *, llvm::SmallPtrSet<const clang::Decl *, 1>>
-      FunctionsByField;
+  llvm::DenseSet<const clang::Decl *> Written, SetFromDevice, Aliased,
+      AssignedToFields;
   std::vector<const clang::FunctionDecl *> DeviceFunctions;
   std::vector<const clang::Decl *> MainFileCode;
   /// The launch functions whose address is taken.

@@ -53,6 +53,11 @@ bool occupancy::namesFailure(StringRef Name) {
   return hasWordIn(Name, {"err", "error", "failed", "failure"});
 }
 
+bool occupancy::soundsLikeFailingEnd(StringRef Name) {
+  return namesFailure(Name) ||
+         (soundsFatal(Name) && !hasWordIn(Name, {"exit", "quit"}));
+}
+
 bool occupancy::announcesFallback(StringRef Message) {
   static const Regex Words(
       "(^|[^a-z_])(fall(s|ing)?[ -]?back|skip|waiv|retr(y|ies)|instead|ignor|"
@@ -135,6 +140,14 @@ bool occupancy::writesOutput(StringRef Name) {
 bool occupancy::opensStream(StringRef Name) {
   return is_contained(
       {"basic_ifstream", "basic_ofstream", "basic_fstream", "open"}, Name);
+}
+
+bool occupancy::opensOwnStream(StringRef Name) {
+  return is_contained({"open_memstream", "fmemopen", "fopencookie"}, Name);
+}
+
+bool occupancy::formatsIntoBuffer(StringRef Name) {
+  return is_contained({"sprintf", "snprintf", "vsprintf", "vsnprintf"}, Name);
 }
 
 bool occupancy::isProbe(StringRef Name) {

@@ -32,6 +32,9 @@ bool soundsLikeReport(llvm::StringRef Name);
 /// Whether \p Name is like `onError`, which may report or recover.
 bool namesFailure(llvm::StringRef Name);
 
+/// Whether \p Name is like `die` or `onError`, but not like `appExit`.
+bool soundsLikeFailingEnd(llvm::StringRef Name);
+
 bool isLongJump(llvm::StringRef Name);
 
 /// Whether \p Message is like "falling back", "size skipped" or "PASS".
@@ -64,6 +67,12 @@ bool writesOutput(llvm::StringRef Name);
 
 /// Whether the library method \p Name takes a path and a mode.
 bool opensStream(llvm::StringRef Name);
+
+/// Whether \p Name makes a FILE that writes to the program's own memory.
+bool opensOwnStream(llvm::StringRef Name);
+
+/// Whether \p Name writes text to its first argument, as sprintf() does.
+bool formatsIntoBuffer(llvm::StringRef Name);
 
 /// Whether programs call the CUDA function \p Name to see whether it fails.
 bool isProbe(llvm::StringRef Name);

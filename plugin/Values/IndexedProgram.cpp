@@ -78,8 +78,7 @@ bool IndexedProgram::callsExitWithZero(const Function &F,
   });
 }
 
-/// Whether a call of \p F does not come back, and yet need not be a failure.
-static bool handsOverProgram(const Function &F) {
+bool occupancy::handsOverProgram(const Function &F) {
   auto Ends = [](const Block &B) {
     return B.Terminator == Block::Exit::Abort ||
            B.Terminator == Block::Exit::Throw;

@@ -23,6 +23,9 @@ inline bool isUnseenEnding(const Function &F) {
          F.CallEffects == Function::Effects::Arbitrary;
 }
 
+/// Whether a call of \p F does not come back, and yet need not be a failure.
+bool handsOverProgram(const Function &F);
+
 class IndexedProgram {
 public:
   IndexedProgram(const Program &Code, ClosedSymbols IsClosed);

@@ -284,6 +284,8 @@ States Interpreter::callFunction(const Instruction &I, uint32_t Callee,
   }
   if (!IsHelper && !Work.isSpent()) {
     Skipped.insert(Callee);
+    if (Work.isLow())
+      Unaffordable.insert(Callee);
     NoteUnseenLaunch();
   }
   return callUnseen(I, Callee, Paths, IsCaught);

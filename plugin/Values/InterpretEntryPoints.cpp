@@ -127,6 +127,7 @@ void Interpreter::runRoot(uint32_t Index, bool HasUnfollowedCaller) {
   loseSitesIn(BitVector(P.Functions.size()).set(Index),
               "its function is too complex for the analysis to finish");
   Skipped.insert_range(Graph.calleesOf(Index));
+  Unaffordable.insert(Index);
 }
 
 void Interpreter::runSample(const Sample &Chosen) {
@@ -137,6 +138,7 @@ void Interpreter::runSample(const Sample &Chosen) {
   Work.beginSample();
   attempt(0);
   Out.Steps = Work.steps();
+  Out.BeyondBudget.resize(P.Functions.size());
 }
 
 void Interpreter::initializeGlobal(uint32_t GlobalIndex, TermId Address) {
@@ -244,6 +246,7 @@ void Interpreter::run(function_ref<bool(uint32_t)> IsWanted) {
     if (P.Functions[Site.Owner].Blocks.empty())
       Out.LostSites.try_emplace(SiteIndex, "its function could not be read");
   Out.Formulas.forgetResults();
+  Out.BeyondBudget = Graph.withCallees(Unaffordable.getArrayRef());
   append_range(Out.EscapedFunctions, Heap.EscapedFunctions);
   append_range(Out.EscapedKernels, Heap.EscapedKernels);
 }

@@ -48,17 +48,19 @@ void Interpreter::noteExit(const Instruction &I, const Function &Called,
       !Terms[operand(S, I, 0).Id].Type.IsPointer) {
     if (std::optional<State> WithZero = split(S, operand(S, I, 0).Id).second)
       Runs = WithZero->Conditions;
-  } else if (isUnseenEnding(Called) || replacesProgram(Callee) ||
-             Callee == "pthread_exit" || isLongJump(Callee) ||
-             installsAbortHandler(Callee)) {
+  } else if (handsOverProgram(Called) || installsAbortHandler(Callee)) {
     // Other code decides the status: a file, a program, a thread or a handler.
     Runs = S.Conditions;
   }
+  if (isLongJump(Callee) && !S.History.IsHypothetical)
+    noteWork(Kind::Jump, &I, Runs);
+  noteSuccess(S, Runs);
+}
+
+void Interpreter::noteSuccess(const State &S, Formula Runs) {
   MayHaveSucceeded |= Runs != Never;
   if (Runs == Never || IsMuted || S.History.IsHypothetical)
     return;
-  if (isLongJump(Callee))
-    noteWork(Kind::Jump, &I, Runs);
   keepErrorForCallbacks(S);
   Formula &Known = Out.Exits[Stack.front().ContextIndex];
   Known = Out.Formulas.either(Known, Runs);

@@ -327,6 +327,11 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
   if (!Is && !Out.TestedStatuses.empty() &&
       writesOutput(P.Functions[Callee].Name) && printsData(I, S))
     return noteWork(Kind::Possible, &I, S.Conditions);
+  // The text may be what the kernel would have written.
+  if (!Is && formatsIntoBuffer(P.Functions[Callee].Name) &&
+      !I.Operands.empty() &&
+      S.OnDevice.overlaps(Terms.pointer(operand(S, I, 0).Id).Bounds))
+    return noteWork(Kind::Possible, &I, S.Conditions);
   // memcpy() also serves to keep a message.
   if (Is == Kind::StandIn && any_of(I.arguments(), [&](Register R) {
         return ErrorTexts.contains(read(S, R).Id);

@@ -207,6 +207,11 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
   if (!Entering)
     return;
   noteLoop(Head, Entering.mapped());
+  // `if (cudaGetLastError()) for (;;) serveOnHost();` is no way to give up.
+  if (Loop.LoopExit == NoIndex && !Loop.LoopMayLaunch &&
+      !Out.TestedStatuses.empty())
+    for (const State &S : Entering.mapped())
+      noteSuccess(S, S.Conditions);
   runTrips(Paths, Head, std::move(Entering.mapped()));
   // A loop that no run leaves is meant to be endless, as a server's is.
   Formula Stuck = std::exchange(Paths.Stuck, Never);

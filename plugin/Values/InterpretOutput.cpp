@@ -46,7 +46,7 @@ static bool isErrorStream(const Program &P, const TermPool &Terms, TermId Id) {
 /// `printf("%f", host[0])` may be the program's result. A line number, an error
 /// code, an input and anything on stderr are not.
 bool Interpreter::printsData(const Instruction &I, State &S) {
-  bool HasData = false;
+  bool HasData = false, HasPlainFormat = false;
   for (Register R : I.arguments()) {
     TermId Id = read(S, R).Id;
     while (Terms[Id].Op == Opcode::Cast)
@@ -55,6 +55,9 @@ bool Interpreter::printsData(const Instruction &I, State &S) {
     if (T.Sources & FromStatus || ErrorTexts.contains(Id) ||
         isErrorStream(P, Terms, Id))
       return false;
+    // printf("%d", n * (n + 1) / 2), but not printf("%d blocks failed", n / 4).
+    HasData |= HasPlainFormat && T.Sources == FromInput && isArithmetic(T.Op);
+    HasPlainFormat |= isLiteral(Id) && kindOfText(Id) != Kind::Complaint;
     if (T.Type.IsPointer || !(T.Sources & (FromLoss | FromStorage)) ||
         Terms.isConstant(Id) || Terms.isInput(Id))
       continue;

@@ -6,6 +6,12 @@
 using namespace llvm;
 using namespace occupancy;
 
+const Value *Interpreter::pendingError(const State &S) const {
+  // A success that cudaPeekAtLastError() has shown says nothing of later calls.
+  const Value *Last = S.find(State::LastErrorKey);
+  return Last && exactly(S, Last->Id) != 0 ? Last : nullptr;
+}
+
 std::optional<Range> Interpreter::valueWithoutErrors(const State &S,
                                                      TermId Id) const {
   if ((Terms[Id].Sources & ~FromStorage) != FromStatus || exactly(S, Id))
@@ -25,26 +31,15 @@ bool Interpreter::onlyFails(const Instruction &I, uint32_t Callee, State S,
   return Thrown && Thrown->empty() && Paths.empty() && !MayHaveSucceeded;
 }
 
-/// branch() sees through `if (status) exit(1);` in fewer steps.
-static bool beginsWithPlainCheck(const Function &F, const Schedule &Order) {
-  auto OnlyFails = [&](uint32_t BlockIndex) {
-    const Schedule::Step &Arm = Order.Steps[Order.StepOf[BlockIndex]];
-    return Arm.OnlyAbortsOrThrows && !Arm.MaySucceed;
-  };
-  auto First = find_if(Order.Steps, [&](const Schedule::Step &At) {
-    return F.Blocks[At.BlockIndex].Terminator == Block::Exit::Branch;
-  });
-  return First != Order.Steps.end() &&
-         any_of(F.Blocks[First->BlockIndex].Successors, OnlyFails);
-}
-
 /// The formulas would show this too, but a large function has no budget for
 /// them, and its checks would then pass for fallbacks.
 void Interpreter::passStatusCheck(const Instruction &I, uint32_t Callee,
                                   State &S, bool IsCaught) {
   if (IsMuted || !Graph.mayNotReturn(Callee) ||
-      Indexed.MayExitWithSuccess[Callee] ||
-      beginsWithPlainCheck(P.Functions[Callee], Indexed.scheduleOf(Callee)))
+      Indexed.MayExitWithSuccess[Callee])
+    return;
+  // branch() sees through that in fewer steps.
+  if (Indexed.scheduleOf(Callee).BeginsWithPlainCheck)
     return;
   SmallVector<TermId, 2> Checked;
   for (Register R : I.arguments())
@@ -76,9 +71,8 @@ void Interpreter::keepStatuses(TermId Id) {
 /// A callback that asks for the last error, and launches nothing itself, means
 /// the error of some other launch: `atexit(expectRefusal);`
 void Interpreter::keepErrorForCallbacks(const State &S) {
-  const Value *Pending = S.find(State::LastErrorKey);
-  if (Pending && exactly(S, Pending->Id) != 0 &&
-      any_of(Heap.EscapedFunctions, [&](uint32_t Index) {
+  const Value *Pending = pendingError(S);
+  if (Pending && any_of(Heap.EscapedFunctions, [&](uint32_t Index) {
         return Indexed.MayAskForError[Index] && Indexed.IsOwnCode[Index] &&
                !Graph.mayLaunch(Index);
       }))

@@ -54,6 +54,8 @@ public:
   std::optional<Wide> exactly(const State &S, TermId Id) const;
   const Function &entryPoint() const { return P.Functions[Root]; }
   uint32_t contextIndex() const { return Stack.back().ContextIndex; }
+  /// The error that nothing has asked for yet on \p S, if there may be one.
+  const Value *pendingError(const State &S) const;
   bool isDoubtful() const { return Stack.back().IsDoubtful; }
   /// Whether a library function that launches kernels is running, which began
   /// after \p Id was made.
@@ -299,6 +301,8 @@ private:
   // InterpretExits.cpp
   /// Notes if the call \p I may end the program with success.
   void noteExit(const Instruction &I, const Function &Called, State &S);
+  /// Notes that the runs \p Runs of \p S do not return, and need not fail.
+  void noteSuccess(const State &S, Formula Runs);
   void noteExitHandler(const Instruction &I, llvm::StringRef Callee, State &S);
 
   // InterpretStatuses.cpp
@@ -361,6 +365,8 @@ private:
       ContextIds;
   /// The functions with a launch that some call was not followed into.
   llvm::SmallSetVector<uint32_t, 4> Skipped;
+  /// Those of them for which no steps were left.
+  llvm::SmallSetVector<uint32_t, 4> Unaffordable;
   /// The entry points for which a whole budget was too little.
   llvm::SmallVector<uint32_t> TooLarge;
   /// Hashes of the calls that the entry point has made, with their constants.
@@ -396,7 +402,7 @@ private:
   HostLoop *OnHost = nullptr;
   bool IsMuted = false, IsInLoop = false;
   bool HasReadUnknownVariable = false;
-  /// A path has come to an exit(0) or the like.
+  /// A path has come to an exit(0) or the like, or to an endless loop.
   bool MayHaveSucceeded = false;
   /// A loop that launches was taken to end, though perhaps only an error ends
   /// it.

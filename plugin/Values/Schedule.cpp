@@ -160,6 +160,18 @@ static void findDeadEnd(const Function &F, const IndexedProgram &Indexed,
   S.OnlyAbortsOrThrows = Stops;
 }
 
+static bool beginsWithPlainCheck(const Function &F, const Schedule &Order) {
+  auto OnlyFails = [&](uint32_t BlockIndex) {
+    const Schedule::Step &Arm = Order.Steps[Order.StepOf[BlockIndex]];
+    return Arm.OnlyAbortsOrThrows && !Arm.MaySucceed;
+  };
+  auto First = find_if(Order.Steps, [&](const Schedule::Step &At) {
+    return F.Blocks[At.BlockIndex].Terminator == Block::Exit::Branch;
+  });
+  return First != Order.Steps.end() &&
+         any_of(F.Blocks[First->BlockIndex].Successors, OnlyFails);
+}
+
 Schedule::Schedule(const Function &F, const IndexedProgram &Indexed)
     : StepOf(F.Blocks.size(), NoIndex) {
   const CallGraph &Graph = Indexed.Graph;
@@ -181,6 +193,7 @@ Schedule::Schedule(const Function &F, const IndexedProgram &Indexed)
       ++Steps[StepOf[Next]].Predecessors;
   for (Step &S : reverse(Steps))
     findDeadEnd(F, Indexed, *this, S);
+  BeginsWithPlainCheck = beginsWithPlainCheck(F, *this);
   findArmEnds(F, Graph, *this);
   for (bool Changed = true; std::exchange(Changed, false);)
     for (Step &S : reverse(Steps))

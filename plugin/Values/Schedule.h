@@ -39,6 +39,8 @@ struct Schedule {
   std::vector<Step> Steps;
   /// The step of each block.
   std::vector<uint32_t> StepOf;
+  /// The first branch has an arm that only fails: `if (status) exit(1);`
+  bool BeginsWithPlainCheck = false;
 };
 
 } // namespace occupancy

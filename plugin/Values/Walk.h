@@ -6,6 +6,7 @@
 #include "Ir/Program.h"
 #include "Values/ShownNumbers.h"
 #include "Values/Terms.h"
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -72,7 +73,7 @@ struct Walk {
   /// By main's context: when it is sure to return another status.
   llvm::DenseMap<uint32_t, Formula> ReturnsFailure;
   /// By an entry point's context: when it may end the program with success, as
-  /// exit(0) does.
+  /// exit(0) does, or serves on the host for ever.
   llvm::DenseMap<uint32_t, Formula> Exits;
   /// By an entry point's context: when it comes to each `throw` that is written
   /// inside a `try`, and to each message that says "FAIL".
@@ -112,6 +113,9 @@ struct Walk {
   llvm::SmallVector<uint32_t> EscapedKernels;
   /// Those whose address reached unseen code.
   llvm::SmallVector<uint32_t> EscapedFunctions;
+  /// The functions that the budget left no steps to follow, and all that they
+  /// call or point to.
+  llvm::BitVector BeyondBudget;
   /// The inputs that a Sample gave a value. All else holds only for these.
   llvm::MapVector<TermId, Wide> Given;
   uint64_t Steps = 0;
@@ -123,6 +127,13 @@ struct Walk {
     while (Inner != NoIndex && Inner != Outer)
       Inner = Contexts[Inner].Caller;
     return Inner == Outer;
+  }
+  /// The functions that are running in a context, innermost first.
+  llvm::SmallVector<uint32_t> stackOf(uint32_t ContextIndex) const {
+    llvm::SmallVector<uint32_t> Functions;
+    for (uint32_t At = ContextIndex; At != NoIndex; At = Contexts[At].Caller)
+      Functions.push_back(Contexts[At].FunctionIndex);
+    return Functions;
   }
   uint32_t rootOf(uint32_t ContextIndex) const {
     while (Contexts[ContextIndex].Caller != NoIndex)

@@ -1,0 +1,88 @@
+// Which object a constructor, an initializer or an allocator works on.
+// RUN: %{verdicts} %s -- -I%{inputs}
+#include "launches.cuh"
+#include <algorithm>
+#include <cstdlib>
+#include <memory>
+
+struct Tile { int side = 4, area = side * side; };
+struct Pair { int first, second; };
+struct Plan { int side = 8; Pair both{side, side * side}; };
+struct Image {
+  int side = 64;
+  void byDefault() { small<<<1, Tile{}.area>>>(); } // want: fits block=16
+  void byArgument() { small<<<1, Tile{side / 2}.area>>>(); } // want: fails block=1024
+  void nested() { small<<<1, Plan{}.both.second>>>(); } // want: fits block=64
+};
+void defaults(int which) { which == 1 ? Image().byDefault() : which ? Image().byArgument() : Image().nested(); }
+
+struct Linked { int threads = 512, *current = &threads; ~Linked() {} };
+static Linked makeLinked() { return Linked{}; }
+void pointsToItself() {
+  Linked made = makeLinked();
+  *made.current = 128;
+  small<<<1, made.threads>>>(); // want: fits block=128
+}
+
+// A named result is neither copied nor destroyed.
+struct Override {
+  int &setting, old;
+  Override(int &setting, int value) : setting(setting), old(setting) { setting = value; }
+  ~Override() { setting = old; }
+};
+static Override scoped(int &setting, int value) {
+  Override made(setting, value);
+  return made;
+}
+void namedResult() {
+  int threads = 512;
+  {
+    Override lower = scoped(threads, 128);
+    small<<<1, threads>>>(); // want: fits block=128
+  }
+  small<<<1, threads>>>(); // want: fails block=512
+}
+static Override secondTry(int &setting) {
+  for (int value = 64;; value *= 2) {
+    Override made(setting, value);
+    if (value == 128) return made;
+  }
+}
+void namedResultInLoop() {
+  int threads = 512;
+  secondTry(threads);
+  small<<<1, threads>>>(); // want: fails block=512
+}
+
+struct Arena { char *base; int count; };
+inline void *operator new(size_t bytes, Arena &arena) { return arena.base + bytes * arena.count++; }
+void placement(char *base) {
+  Arena arena{base, 0};
+  for (int i = 0; i < 4; ++i) new (arena) Pair;
+  small<<<arena.count, 64 * arena.count>>>(); // want: fits block=256
+}
+struct Pooled {
+  int *live, threads;
+  static void *operator new(size_t bytes) { return std::malloc(bytes); }
+  static void operator delete(void *object, size_t) { *static_cast<Pooled *>(object)->live = 128; }
+};
+void ownAllocator() {
+  int threads = 512;
+  Pooled *made = new Pooled{&threads, 1024};
+  small<<<1, made->threads>>>(); // want: fails block=1024
+  delete made;
+  small<<<1, threads>>>(); // want: fits block=128
+}
+
+// The library calls what the program has put in its place.
+enum Priority { Low = 128, High = 512 };
+inline bool operator<(Priority a, Priority b) { return int(a) > int(b); }
+void ownOrder() { small<<<1, int(std::max(Low, High))>>>(); } // want: fits block=128
+template <> struct std::default_delete<Pair> {
+  void operator()(Pair *pair) const { pair->first = 128; }
+};
+void ownDeleter() {
+  Pair sizes{};
+  { std::unique_ptr<Pair> owner(&sizes); sizes.first = 512; }
+  small<<<1, sizes.first>>>(); // want: no-error
+}
