@@ -27,6 +27,11 @@ inline bool livesInMemory(clang::QualType Type) {
   return Type->isRecordType() || Type->isArrayType();
 }
 
+/// `std::move` of a constant only copies it.
+inline bool isMovedFrom(const clang::Expr &Argument) {
+  return Argument.isXValue() && !Argument.getType().isConstQualified();
+}
+
 class FunctionLowering {
 public:
   /// \p Definition is a function, or a global whose initializer becomes one.
@@ -71,6 +76,8 @@ private:
   Register value(const Expr *E);
   Register lowerExpression(const Expr &E);
   Register lowerCast(const clang::CastExpr &E);
+  /// To a base class or to a derived one.
+  Register lowerClassCast(const clang::CastExpr &E);
   Register lowerUnary(const clang::UnaryOperator &E);
   Register lowerBinary(const clang::BinaryOperator &E);
   Register lowerOperator(clang::BinaryOperatorKind Kind, Register A,
@@ -94,6 +101,9 @@ private:
   bool isBuiltInResult(const clang::VarDecl &D) const;
   /// Whether \p S is the `return` of such an object.
   bool returnsInPlace(const clang::Stmt &S) const;
+  /// Whether the first run of the static \p D's declaration differs from the
+  /// others: it gives the value, or has effects.
+  bool hasFirstUse(const clang::VarDecl &D) const;
   void lowerDeclaration(const clang::VarDecl &D);
   void lowerMemberInitializer(const clang::CXXCtorInitializer &Initializer);
   void initializeGlobal(const clang::VarDecl &D);
@@ -101,6 +111,7 @@ private:
                   uint32_t Place = NoIndex);
   Register load(const Expr &LValue);
   bool isReadInItsArms(const Expr &E) const;
+  void loseBitField(Register Address, const clang::FieldDecl &Field);
   void assign(const Expr &LValue, Register Value);
   Register fieldAddress(Register Object, const clang::FieldDecl &Field);
   Register localAddress(const clang::ValueDecl &D);
@@ -120,7 +131,9 @@ private:
                          Registers Arguments);
 
   // LowerDestructors.cpp
-  void lowerDestruction(const clang::CFGImplicitDtor &Element);
+  void lowerDestruction(const clang::CFGAutomaticObjDtor &Element);
+  /// The members and bases, at the end of a destructor.
+  void destroyParts(const clang::CXXRecordDecl &Class);
   void destroy(const clang::VarDecl &Object);
   void destroy(Register Object, QualType Type);
   void destroyWhenUnwinding(const clang::VarDecl &Object);
@@ -260,8 +273,13 @@ private:
   llvm::DenseMap<const clang::CallExpr *, uint32_t> Sites;
   /// The variables that an OpenMP region writes, or has a copy of.
   llvm::DenseSet<const clang::Decl *> WrittenInParallel;
+  llvm::SetVector<const clang::Stmt *> Unevaluated;
   uint32_t NumLocals = 0;
   llvm::SmallVector<uint32_t> StatementTemporaries;
+  /// What lives as long as a local that is no reference, such as the elements
+  /// of an initializer_list.
+  llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const Expr *, 1>>
+      KeptTemporaries;
   /// Each with the register that says whether it was made.
   llvm::MapVector<const Expr *, Register> UndestroyedTemporaries;
 };

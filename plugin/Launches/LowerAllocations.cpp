@@ -60,6 +60,8 @@ Register FunctionLowering::lowerNew(const CXXNewExpr &E) {
   // A length that is not known may be too large.
   if (E.isArray() && Out.Blocks[Current].Handler != NoIndex)
     throwIf(unknown(BoolType, FromStatus));
+  if (E.isArray() && E.hasInitializer())
+    emitEffect({.Op = Opcode::Escape, .Operands = {value(E.getInitializer())}});
   if (E.isArray())
     clobber(Object, "the elements of new[]");
   else if (E.hasInitializer())
@@ -72,8 +74,12 @@ Register FunctionLowering::lowerNew(const CXXNewExpr &E) {
 
 void FunctionLowering::lowerDelete(const CXXDeleteExpr &E) {
   Register Object = value(E.getArgument());
-  if (hasDestructorWithEffects(E.getDestroyedType()))
+  if (hasDestructorWithEffects(E.getDestroyedType())) {
+    // There may be more to it than its type shows: a derived class, or an
+    // array.
+    emitEffect({.Op = Opcode::Escape, .Operands = {Object}});
     destroyUnseen(Object, E.getDestroyedType());
+  }
   if (const FunctionDecl *Own = ownAllocator(E.getOperatorDelete())) {
     uint32_t After = branch(castTo(BoolType, Object));
     callAllocator(E, *Own, {Object});

@@ -218,8 +218,9 @@ Register FunctionLowering::lowerCall(const CallExpr &E) {
                   Object && pointsToConst(*Object), Arguments);
 }
 
-/// The elements of an array are not followed, but their constructor may set a
-/// global, opt in or launch. So it is handed to an unknown function.
+/// The elements of an array are not followed, nor is a virtual base, which only
+/// one of its heirs makes. But their constructor may set a global, opt in or
+/// launch. So it is handed to an unknown function.
 void FunctionLowering::constructUnseen(const CXXConstructorDecl &Constructor) {
   if (Context.getSourceManager().isInSystemHeader(Constructor.getLocation()) &&
       !Builder.Uses.matters(definitionOf(Constructor)))
@@ -245,7 +246,10 @@ Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
       emitEffect({.Op = Opcode::CopyBytes,
                   .Operands = {Object, value(Arguments[0])},
                   .Bytes = Size});
-  } else if (E.getType()->isArrayType()) {
+  } else if (E.getType()->isArrayType() ||
+             E.getConstructionKind() == CXXConstructionKind::VirtualBase) {
+    for (const Expr *Argument : Arguments)
+      emitEffect({.Op = Opcode::Escape, .Operands = {value(Argument)}});
     constructUnseen(*Constructor);
     clobber(Object, "an array of objects");
   } else if (Arguments.size() == 3 &&

@@ -176,7 +176,7 @@ std::optional<Register> FunctionLowering::fillVector(const LibraryUse &Use,
       : Counts ? value(Arguments[0])
                : constant(0, SizeType);
   Register From = Copies ? loadAt(value(Arguments[0]), AddressType) : NoIndex;
-  bool Moves = Copies && Arguments[0]->isXValue() && isNamed(First, "vector");
+  bool Moves = Copies && isMovedFrom(*Arguments[0]) && isNamed(First, "vector");
   bool IsNew = isa<CXXConstructorDecl>(Use.Callee);
   bool IsPlain =
       Element.isTriviallyCopyableType(Context) &&
@@ -190,6 +190,9 @@ std::optional<Register> FunctionLowering::fillVector(const LibraryUse &Use,
                                : emit({.Op = Opcode::Allocate});
   if (Counts)
     throwUnless(Elements, AddressType);
+  // resize() and assign() may keep the memory.
+  if (Counts && !IsNew)
+    Elements = loadAt(Use.Object, AddressType);
   Expr::EvalResult Fill;
   bool IsZeros =
       IsPlain && Counts && IsNew &&
@@ -202,15 +205,15 @@ std::optional<Register> FunctionLowering::fillVector(const LibraryUse &Use,
     storeAt(value(Arguments[0]), AddressType, emit({.Op = Opcode::Allocate}));
   } else if (IsPlain && Copies) {
     copyBytes(Elements, From, AllElements);
+    if (!IsNew)
+      clobber(loadAt(Use.Object, AddressType), "an element of this vector");
   } else if (IsZeros) {
     emitEffect({.Op = Opcode::ZeroBytes,
                 .Operands = {Elements},
                 .Bytes = AllElements});
   } else if (!Arguments.empty()) {
-    // Pointers to the old elements may stay valid, and lead to the new ones.
     if (!IsNew)
-      emitEffect({.Op = Opcode::Escape,
-                  .Operands = {loadAt(Use.Object, AddressType)}});
+      loseElements(Use.Object);
     if (Arguments.size() == 2 && IsPlain)
       emitEffect(
           {.Op = Opcode::Escape,
@@ -353,7 +356,7 @@ FunctionLowering::lowerSharedPointer(const LibraryUse &Use) {
     if (Theirs.isNull() || !startsWith(Context, Theirs, Held))
       return std::nullopt;
     Pointer = IsShared ? loadAt(value(From), AddressType) : value(From);
-    if (IsShared && From->isXValue())
+    if (IsShared && isMovedFrom(*From))
       storeAt(value(From), AddressType, constant(0, AddressType));
   }
   storeAt(Use.Object, AddressType, Pointer);

@@ -31,6 +31,20 @@ static std::vector<const CFGBlock *> reachableBlocks(const CFG &Graph) {
   return Order;
 }
 
+/// The CFG has the call in `noexcept(resize(n))`, which never runs.
+static llvm::SetVector<const Stmt *> findUnevaluated(const CFG &Graph) {
+  llvm::SetVector<const Stmt *> Found;
+  auto AddOperand = [&](const Stmt *S) {
+    if (isa<CXXNoexceptExpr>(S))
+      Found.insert_range(S->children());
+  };
+  Graph.VisitBlockStmts(AddOperand);
+  for (size_t Next = 0; Next != Found.size(); ++Next)
+    if (const Stmt *S = Found[Next])
+      Found.insert_range(S->children());
+  return Found;
+}
+
 void FunctionLowering::run() {
   const auto *Variable = dyn_cast<VarDecl>(&Definition);
   auto *Body =
@@ -48,12 +62,18 @@ void FunctionLowering::run() {
           ? nullptr
           : CFG::buildCFG(&Definition, Body, &Context, Options);
   Parents = std::make_unique<ParentMap>(Body);
+  if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&Definition))
+    for (const CXXCtorInitializer *Initializer : Constructor->inits()) {
+      auto *Default = dyn_cast<CXXDefaultInitExpr>(Initializer->getInit());
+      Parents->addStmt(Default ? Default->getExpr() : Initializer->getInit());
+    }
 
   if (Graph) {
     Out.Blocks.resize(Graph->getNumBlockIDs() + 1);
     for (const CFGBlock *Dispatch : Graph->try_blocks())
       if (const Stmt *Try = Dispatch->getTerminatorStmt())
         Dispatchers[cast<CXXTryStmt>(Try)->getTryBlock()] = indexOf(*Dispatch);
+    Unevaluated = findUnevaluated(*Graph);
     lowerParameters();
     installVirtualTable();
     // Clang leaves the body of a lambda's static invoker to code generation.
@@ -67,6 +87,8 @@ void FunctionLowering::run() {
     Current = indexOf(Graph->getExit());
     if (Variable)
       initializeGlobal(*Variable);
+    else if (const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Definition))
+      destroyParts(*Destructor->getParent());
     finish(Block::Exit::Return, ResultValue);
     simplify(Out);
   }
@@ -182,9 +204,11 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
   } else if (auto Initializer = Element.getAs<CFGInitializer>()) {
     lowerMemberInitializer(*Initializer->getInitializer());
   } else if (auto End = Element.getAs<CFGLifetimeEnds>()) {
+    for (const Expr *Kept : KeptTemporaries.lookup(End->getVarDecl()))
+      destroy(value(Kept), Kept->getType());
     if (auto Local = Locals.find(End->getVarDecl()); Local != Locals.end())
       emitEffect({.Op = Opcode::Release, .Target = Local->second});
-  } else if (auto Destruction = Element.getAs<CFGImplicitDtor>()) {
+  } else if (auto Destruction = Element.getAs<CFGAutomaticObjDtor>()) {
     lowerDestruction(*Destruction);
   } else if (auto Cleanup = Element.getAs<CFGCleanupFunction>()) {
     emitEffect({.Op = Opcode::Call,
@@ -195,7 +219,7 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
 
 void FunctionLowering::lowerStatement(const Stmt &S) {
   // It is lowered with its object, which it may read.
-  if (isa<CXXDefaultInitExpr>(S))
+  if (isa<CXXDefaultInitExpr>(S) || Unevaluated.contains(&S))
     return;
   if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr, CXXNewExpr,
           CXXDynamicCastExpr>(S) &&
@@ -368,11 +392,8 @@ void FunctionLowering::lowerStaticGuard(const CFGBlock &Source,
                                         const VarDecl &D) {
   const CFGBlock *After = Source.succ_begin()[0],
                  *Initializer = Source.succ_begin()[1];
-  // An initializer that any call would run alike is run by each, for its
-  // effects. A constant one has none.
-  if (!Builder.isInitializedOnFirstUse(D))
-    return lowerEdge(Source,
-                     D.hasConstantInitialization() ? After : Initializer);
+  if (!hasFirstUse(D))
+    return lowerEdge(Source, After);
   Register Guard =
       emit({.Op = Opcode::GlobalAddress, .Target = Builder.guardOf(D)});
   uint32_t First = branch(loadAt(Guard, BoolType));

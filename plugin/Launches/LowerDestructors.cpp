@@ -78,28 +78,38 @@ void FunctionLowering::destroy(const VarDecl &Object) {
           Object.getType().getNonReferenceType());
 }
 
-void FunctionLowering::lowerDestruction(const CFGImplicitDtor &Element) {
-  if (auto Local = Element.getAs<CFGAutomaticObjDtor>()) {
-    // An argument is its caller's temporary, and dies there.
-    const VarDecl &Object = *Local->getVarDecl();
-    bool IsReturned =
-        isBuiltInResult(Object) && isa<ReturnStmt>(Local->getTriggerStmt());
-    if (!isa<ParmVarDecl>(Object) && !IsReturned)
-      destroy(Object);
+void FunctionLowering::lowerDestruction(const CFGAutomaticObjDtor &Element) {
+  const VarDecl &Object = *Element.getVarDecl();
+  bool IsReturned =
+      isBuiltInResult(Object) && isa<ReturnStmt>(Element.getTriggerStmt());
+  // An argument is its caller's temporary, and dies there.
+  if (!isa<ParmVarDecl>(Object) && !IsReturned)
+    destroy(Object);
+}
+
+/// The CFG has these destructors too, but not after a `return`.
+void FunctionLowering::destroyParts(const CXXRecordDecl &Class) {
+  if (Class.isInvalidDecl() || Class.isUnion())
     return;
+  auto Fields = llvm::to_vector(Class.fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
+    if (hasDestructorWithEffects(Field->getType()) &&
+        !Field->isAnonymousStructOrUnion())
+      destroy(fieldAddress(This, *Field), Field->getType());
+  for (const CXXBaseSpecifier &Base : llvm::reverse(Class.bases())) {
+    QualType Type = Base.getType();
+    if (!hasDestructorWithEffects(Type))
+      continue;
+    // Whether it dies here depends on the class of the whole object.
+    if (Base.isVirtual()) {
+      emitEffect({.Op = Opcode::Escape, .Operands = {This}});
+      destroyUnseen(This, Type);
+      continue;
+    }
+    CharUnits At = Context.getASTRecordLayout(&Class).getBaseClassOffset(
+        Type->getAsCXXRecordDecl());
+    destroy(offset(This, At.getQuantity()), Type);
   }
-  if (auto Member = Element.getAs<CFGMemberDtor>())
-    return destroy(fieldAddress(This, *Member->getFieldDecl()),
-                   Member->getFieldDecl()->getType());
-  auto Base = Element.getAs<CFGBaseDtor>();
-  const auto *Method = dyn_cast<CXXMethodDecl>(&Definition);
-  if (!Base || Base->getBaseSpecifier()->isVirtual() ||
-      Method->getParent()->isInvalidDecl())
-    return;
-  QualType Type = Base->getBaseSpecifier()->getType();
-  CharUnits At = Context.getASTRecordLayout(Method->getParent())
-                     .getBaseClassOffset(Type->getAsCXXRecordDecl());
-  destroy(offset(This, At.getQuantity()), Type);
 }
 
 /// Clang's CFG runs destructors only on the ordinary way out of a scope.
@@ -136,15 +146,24 @@ void FunctionLowering::destroyUnseen(Register Object, QualType Type) {
               .Bytes = 1});
 }
 
+/// Whether \p User gives the very object that \p Operand makes.
+static bool passesOn(const Stmt *User, const Stmt *Operand) {
+  if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
+    return Binary->isCommaOp() && Binary->getRHS() == Operand;
+  return isa_and_nonnull<ParenExpr, CastExpr, ExprWithCleanups,
+                         ConditionalOperator>(User) &&
+         cast<Expr>(User)->isPRValue() &&
+         cast<Expr>(User)->getType()->isRecordType();
+}
+
 /// In `return Owner(p);` or `new Owner(make())`, the temporary is the very
 /// object that it initializes.
-static bool livesOn(const Expr &Temporary, const ParentMap &Parents) {
+static bool livesOn(const Stmt &Temporary, const ParentMap &Parents) {
   const Stmt *User = Parents.getParent(&Temporary);
-  while (isa_and_nonnull<ParenExpr, CastExpr, ExprWithCleanups>(User) &&
-         cast<Expr>(User)->isPRValue() &&
-         cast<Expr>(User)->getType()->isRecordType())
-    User = Parents.getParent(User);
-  return isa_and_nonnull<DeclStmt, ReturnStmt, CXXNewExpr>(User);
+  if (passesOn(User, &Temporary))
+    return livesOn(*User, Parents);
+  // The initializer of a member or a global has no parent.
+  return !User || isa<DeclStmt, ReturnStmt, CXXNewExpr, LambdaExpr>(User);
 }
 
 void FunctionLowering::lowerImplicitEffects(const Expr &E) {
@@ -159,9 +178,12 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
   const Stmt *Parent = Parents->getParentIgnoreParens(&E);
   bool EndsExpression = isa_and_nonnull<ExprWithCleanups>(Parent);
   const auto *Bound = dyn_cast<MaterializeTemporaryExpr>(&E);
-  if (Bound && Bound->getExtendingDecl())
+  if (const ValueDecl *Keeper = Bound ? Bound->getExtendingDecl() : nullptr) {
     UndestroyedTemporaries.erase(
         Bound->getSubExpr()->IgnoreParenNoopCasts(Context));
+    if (!Keeper->getType()->isReferenceType())
+      KeptTemporaries[Keeper].push_back(Bound);
+  }
   if (isa<CXXBindTemporaryExpr>(E) && !livesOn(E, *Parents) &&
       hasDestructorWithEffects(E.getType())) {
     // `ok ? (void)0 : Fatal() << "no"` makes its temporary on one arm only.

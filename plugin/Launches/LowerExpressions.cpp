@@ -70,6 +70,42 @@ Register FunctionLowering::convert(Register Value, QualType From, QualType To) {
   return castTo(typeOf(To), Value);
 }
 
+Register FunctionLowering::lowerClassCast(const CastExpr &E) {
+  const Expr *From = E.getSubExpr();
+  bool IsDowncast = E.getCastKind() == CK_BaseToDerived;
+  QualType Type = IsDowncast ? E.getType() : From->getType();
+  const auto *Derived = (Type->isPointerType() ? Type->getPointeeType() : Type)
+                            ->getAsCXXRecordDecl();
+  int64_t Bytes = 0;
+  for (const CXXBaseSpecifier *Step : E.path()) {
+    if (Step->isVirtual() || Derived->isInvalidDecl())
+      return notUnderstood(E);
+    const auto *Base = Step->getType()->getAsCXXRecordDecl();
+    Bytes += Context.getASTRecordLayout(std::exchange(Derived, Base))
+                 .getBaseClassOffset(Base)
+                 .getQuantity();
+  }
+  if (uint32_t Decided =
+          IsDowncast ? 0 : Builder.Private.bytesDecidedByDerived(*Derived))
+    return emit({.Op = Opcode::Offset,
+                 .Operands = {value(From)},
+                 .Number = Bytes,
+                 .Length = Decided,
+                 .Sources = FromPrivate});
+  Register Cast = offset(value(From), IsDowncast ? -Bytes : Bytes);
+  if (!Bytes || !Type->isPointerType() ||
+      E.getCastKind() == CK_UncheckedDerivedToBase ||
+      isa<CXXThisExpr>(From->IgnoreParenImpCasts()))
+    return Cast;
+  // A null pointer stays null.
+  uint32_t After = branch(arithmetic(Opcode::Equal, BoolType, value(From),
+                                     constant(0, AddressType)));
+  emitCopy(Cast, constant(0, AddressType));
+  finish(Block::Exit::Jump, NoIndex, After);
+  Current = After;
+  return Cast;
+}
+
 Register FunctionLowering::lowerCast(const CastExpr &E) {
   const Expr *From = E.getSubExpr();
   switch (E.getCastKind()) {
@@ -108,30 +144,8 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
                : notUnderstood(E);
   case CK_DerivedToBase:
   case CK_UncheckedDerivedToBase:
-  case CK_BaseToDerived: {
-    bool IsDowncast = E.getCastKind() == CK_BaseToDerived;
-    QualType Type = IsDowncast ? E.getType() : From->getType();
-    const auto *Derived =
-        (Type->isPointerType() ? Type->getPointeeType() : Type)
-            ->getAsCXXRecordDecl();
-    int64_t Bytes = 0;
-    for (const CXXBaseSpecifier *Step : E.path()) {
-      if (Step->isVirtual() || Derived->isInvalidDecl())
-        return notUnderstood(E);
-      const auto *Base = Step->getType()->getAsCXXRecordDecl();
-      Bytes += Context.getASTRecordLayout(std::exchange(Derived, Base))
-                   .getBaseClassOffset(Base)
-                   .getQuantity();
-    }
-    if (uint32_t Decided =
-            IsDowncast ? 0 : Builder.Private.bytesDecidedByDerived(*Derived))
-      return emit({.Op = Opcode::Offset,
-                   .Operands = {value(From)},
-                   .Number = Bytes,
-                   .Length = Decided,
-                   .Sources = FromPrivate});
-    return offset(value(From), IsDowncast ? -Bytes : Bytes);
-  }
+  case CK_BaseToDerived:
+    return lowerClassCast(E);
   case CK_FloatingToIntegral:
   case CK_FloatingToBoolean:
     if (std::optional<Register> Folded = tryConstant(E))
@@ -346,6 +360,8 @@ static const Expr *unwrapped(const Expr &E) {
 Register FunctionLowering::lowerExpression(const Expr &E) {
   if (E.containsErrors() || E.isTypeDependent())
     return lost(AddressType, "code with errors");
+  if (Unevaluated.contains(&E))
+    return lost(AddressType, "the operand of noexcept");
   if (auto Found = Confluences.find(&E); Found != Confluences.end())
     return Found->second;
   if (const auto *Cast = dyn_cast<CastExpr>(&E))

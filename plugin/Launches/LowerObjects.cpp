@@ -130,9 +130,21 @@ Register FunctionLowering::load(const Expr &LValue) {
                .Length = 1u << Enum->getNumPositiveBits()});
 }
 
+/// A bit-field is never read back, but a union or memcpy() may read its bytes.
+void FunctionLowering::loseBitField(Register Address, const FieldDecl &Field) {
+  if (Field.getParent()->isInvalidDecl() || Field.isZeroLengthBitField())
+    return;
+  uint64_t Bits = Context.getFieldOffset(&Field) % 8 + Field.getBitWidthValue();
+  clobber(emit({.Op = Opcode::Offset,
+                .Operands = {Address},
+                .Bytes = int64_t(llvm::divideCeil(Bits, 8))}),
+          "a bit-field");
+}
+
 void FunctionLowering::assign(const Expr &LValue, Register Value) {
-  // A bit-field is never read back, and shares its bytes with no other member.
-  if (!LValue.refersToBitField())
+  if (const FieldDecl *Bits = LValue.getSourceBitField())
+    loseBitField(value(&LValue), *Bits);
+  else if (!LValue.refersToBitField())
     emitEffect({.Op = Opcode::Store,
                 .Type = typeOf(LValue.getType()),
                 .Operands = {value(&LValue), Value},
@@ -188,16 +200,23 @@ bool FunctionLowering::returnsInPlace(const Stmt &S) const {
          isBuiltInResult(*Return->getNRVOCandidate());
 }
 
+bool FunctionLowering::hasFirstUse(const VarDecl &D) const {
+  return Builder.isInitializedOnFirstUse(D) ||
+         (D.isStaticLocal() && D.hasInit() && !D.hasConstantInitialization() &&
+          D.getInit()->HasSideEffects(Context));
+}
+
 void FunctionLowering::lowerDeclaration(const VarDecl &D) {
   if (!D.hasLocalStorage()) {
-    // Any other has its value from Global::Initializer.
-    if (!Builder.isInitializedOnFirstUse(D))
+    if (!hasFirstUse(D))
       return;
     auto AddressOf = [&](uint32_t Global) {
       return emit({.Op = Opcode::GlobalAddress, .Target = Global});
     };
-    initialize(AddressOf(Builder.global(D)), D.getType(), *D.getInit(),
-               Builder.Places.ownPlace(D.getLocation()));
+    // Any other has its value from Global::Initializer.
+    if (Builder.isInitializedOnFirstUse(D))
+      initialize(AddressOf(Builder.global(D)), D.getType(), *D.getInit(),
+                 Builder.Places.ownPlace(D.getLocation()));
     return storeAt(AddressOf(Builder.guardOf(D)), BoolType,
                    constant(1, BoolType));
   }
@@ -216,11 +235,13 @@ void FunctionLowering::lowerMemberInitializer(
     return;
   if (const FieldDecl *Field = Initializer.getAnyMember()) {
     const ValueDecl *Member = Initializer.getIndirectMember();
-    if (!Field->isBitField())
-      initialize(
-          offset(This, Context.getFieldOffset(Member ? Member : Field) / 8),
-          Field->getType(), Init,
-          Builder.Places.ownPlace(Initializer.getSourceLocation()));
+    Register Address =
+        offset(This, Context.getFieldOffset(Member ? Member : Field) / 8);
+    if (Field->isBitField())
+      loseBitField(Address, *Field);
+    else
+      initialize(Address, Field->getType(), Init,
+                 Builder.Places.ownPlace(Initializer.getSourceLocation()));
   } else if (Initializer.isDelegatingInitializer()) {
     initialize(This, Init.getType(), Init);
   } else if (Initializer.isBaseVirtual()) {
@@ -385,6 +406,14 @@ Register FunctionLowering::lowerAggregate(const Expr &E,
                                    IsDefault ? nullptr : CapturedThis);
     initialize(offset(Object, Bytes), ElementType, *Init);
   };
+  auto TakeField = [&](const FieldDecl &Field) {
+    int64_t Bytes = Context.getFieldOffset(&Field) / 8;
+    if (Field.isBitField() && !Elements.empty() &&
+        !isa_and_nonnull<ImplicitValueInitExpr>(Elements.front()))
+      loseBitField(offset(Object, Bytes), Field);
+    Take(Bytes, Field.getType(),
+         Field.isBitField() || Field.isZeroSize(Context));
+  };
   const auto *List = dyn_cast<InitListExpr>(&E);
 
   if (const auto *Array = Context.getAsConstantArrayType(Type)) {
@@ -402,7 +431,7 @@ Register FunctionLowering::lowerAggregate(const Expr &E,
       initialize(offset(Object, At * Stride), ElementType, *Filler);
   } else if (Record && Record->isUnion()) {
     if (const auto *Field = List ? List->getInitializedFieldInUnion() : nullptr)
-      Take(0, Field->getType(), Field->isBitField());
+      TakeField(*Field);
   } else if (Record && !Elements.empty()) {
     const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
     if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
@@ -413,8 +442,7 @@ Register FunctionLowering::lowerAggregate(const Expr &E,
       }
     for (const FieldDecl *Field : Record->fields())
       if (!Field->isUnnamedBitField())
-        Take(Context.getFieldOffset(Field) / 8, Field->getType(),
-             Field->isBitField() || Field->isZeroSize(Context));
+        TakeField(*Field);
   }
   return Object;
 }

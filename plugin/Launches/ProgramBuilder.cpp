@@ -340,7 +340,7 @@ void ProgramBuilder::markUnlistedUses() {
     if (auto Found = Routines.find(D);
         Found == Routines.end() ||
         Out.Functions[Found->second].Blocks.empty() ||
-        Out.Functions[Found->second].IsDoubtful)
+        Out.Functions[Found->second].IsDoubtful || Uses.mayDestroyUnseen(*D))
       LeftOut.emplace_back(&Body, !Sources.isInSystemHeader(D->getLocation()));
   for (auto [Body, IsOwn] : LeftOut) {
     for (const ValueDecl *Used : Body->References) {

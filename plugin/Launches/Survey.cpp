@@ -66,7 +66,7 @@ public:
       for (const FieldDecl *Field : Destructor->getParent()->fields())
         destroys(Field->getType());
       for (const CXXBaseSpecifier &Base : Destructor->getParent()->bases())
-        destroys(Base.getType());
+        destroys(Base.getType(), /*IsFollowed=*/!Base.isVirtual());
     }
     // The virtual table goes with the constructors or with a virtual function.
     const auto *Method = dyn_cast<CXXMethodDecl>(&D);
@@ -118,11 +118,14 @@ private:
     Owner.Found.insert(&Definition);
   }
 
-  void destroys(QualType Type) {
+  void destroys(QualType Type, bool IsFollowed = true) {
     const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
     if (Record && Record->hasDefinition() && !Record->hasTrivialDestructor())
-      if (const CXXDestructorDecl *Destructor = Record->getDestructor())
+      if (const CXXDestructorDecl *Destructor = Record->getDestructor()) {
         refer(*Destructor, Use::Other);
+        if (!IsFollowed || Type->isArrayType() || Destructor->isVirtual())
+          Owner.UnseenDestructors.insert(&definitionOf(*Destructor));
+      }
   }
 
   /// Walks \p Value, which goes into \p Target if that is not null.
@@ -213,6 +216,8 @@ private:
       if (const FunctionDecl *Own = ownAllocator(New->getOperatorNew()))
         refer(*Own, Use::Call);
     } else if (const auto *Delete = dyn_cast<CXXDeleteExpr>(S)) {
+      if (!Delete->containsErrors())
+        destroys(Delete->getDestroyedType(), /*IsFollowed=*/false);
       if (const FunctionDecl *Own = ownAllocator(Delete->getOperatorDelete()))
         refer(*Own, Use::Call);
     } else if (const auto *List = dyn_cast<InitListExpr>(S)) {

@@ -68,6 +68,11 @@ public:
   /// Whether writing to a stream can run the project's code, or change its
   /// variables.
   bool hasOwnStreamBuffer() const { return HasOwnStreamBuffer; }
+  /// Whether the destructor \p D may run where the launch program has no call
+  /// of it: for a delete, an array or a virtual base.
+  bool mayDestroyUnseen(const clang::ValueDecl &D) const {
+    return UnseenDestructors.contains(&D);
+  }
   /// The launch function that the indirect \p Call may be of, or null.
   const clang::FunctionDecl *launchApiBehind(const clang::CallExpr &Call) const;
   /// The device functions written outside system headers.
@@ -90,7 +95,7 @@ private:
   llvm::SetVector<const clang::ValueDecl *> Found;
   llvm::MapVector<const clang::ValueDecl *, Body> Bodies;
   llvm::DenseSet<const clang::Decl *> Written, SetFromDevice, Aliased,
-      AssignedToFields;
+      AssignedToFields, UnseenDestructors;
   std::vector<const clang::FunctionDecl *> DeviceFunctions;
   std::vector<const clang::Decl *> MainFileCode;
   /// The launch functions whose address is taken.

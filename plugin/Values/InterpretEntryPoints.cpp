@@ -171,8 +171,13 @@ void Interpreter::initializeGlobal(uint32_t GlobalIndex, TermId Address) {
   State &S = Final[0];
   bool IsConstant = Kind == OutsideUses::GlobalKind::Constant;
   Loss Cause{Loss::Kind::Global, P.Globals[GlobalIndex].Name};
-  // A constructor that hands out `this` lets others write the object.
-  if (!P.Globals[GlobalIndex].IsConstant && Heap.isShared(S, {Scratch}))
+  // A constructor that hands out `this`, or keeps a pointer to a member, lets
+  // code write the object without naming it.
+  if (any_of(S.Bytes.cells(), [&](const Cell &C) {
+        return Terms.pointer(C.Held.Id).Bounds.Base == Scratch;
+      }))
+    Heap.escape(S, Scratch);
+  if (Heap.isShared(S, {Scratch}))
     return;
 
   (IsConstant ? Heap.ConstantGlobals : Heap.TrackedGlobals).insert(Address);

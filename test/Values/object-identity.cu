@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <memory>
+#include <vector>
 
 struct Tile { int side = 4, area = side * side; };
 struct Pair { int first, second; };
@@ -85,4 +86,39 @@ void ownDeleter() {
   Pair sizes{};
   { std::unique_ptr<Pair> owner(&sizes); sizes.first = 512; }
   small<<<1, sizes.first>>>(); // want: no-error
+}
+
+struct First { int a; };
+struct Both : First, Pair {};
+void nullStaysNull() {
+  Both *none = nullptr, some{};
+  Pair *base = none, *real = &some;
+  if (base || static_cast<Both *>(base)) small<<<1, 512>>>(); // want: unreachable
+  real->second = 128;
+  small<<<1, static_cast<Both *>(real)->second>>>(); // want: fits block=128
+}
+
+void constantsAreCopied() {
+  const std::vector<int> sizes(128);
+  const auto owner = std::make_shared<int>();
+  auto copy = std::move(sizes);
+  auto sharer = std::move(owner);
+  small<<<1, owner ? sizes.size() : 512>>>(); // want: fits block=128
+}
+void resizeKeepsMemory() {
+  std::vector<int> sizes{512, 2}, other{128};
+  int *first = sizes.data();
+  sizes.resize(1);
+  sizes[0] = 128;
+  small<<<1, *first>>>(); // want: fits block=128
+  *first = 512;
+  sizes = other;
+  small<<<1, *first>>>(); // want: no-error
+}
+
+void bitsOfUnion() {
+  union { struct { unsigned low : 4, high : 4; } bits; unsigned char all; } assigned, made{{0, 2}};
+  assigned.all = 0;
+  assigned.bits.high = 2;
+  small<<<assigned.all, made.all>>>(); // want: no-error
 }
