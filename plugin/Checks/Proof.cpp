@@ -357,6 +357,18 @@ Proof Prover::prove(const Launch &L) {
   return Found;
 }
 
+static bool isCalledInOwnFile(const TracedProgram &C, uint32_t Index) {
+  auto Calls = [&](const Block &B) {
+    return any_of(B.Instructions, [&](const Instruction &I) {
+      return I.Op == Opcode::Call && I.Target == Index;
+    });
+  };
+  return any_of(C.Graph.callersOf(Index), [&](uint32_t Caller) {
+    return &C.UnitOf(Caller) == &C.UnitOf(Index) &&
+           any_of(C.Source.Functions[Caller].Blocks, Calls);
+  });
+}
+
 /// An external function is judged for unseen callers too. But if its own file
 /// calls it, and never certainly into the failure, others presumably take the
 /// same care: `if (fits(2048)) launch2048();`.
@@ -376,7 +388,7 @@ static void deferToVisibleCallers(const TracedProgram &C,
     // `m.def("blur", &blur)` is no call, and takes no care.
     return C.Source.Functions[Index].CalledBy == Function::Callers::External &&
            Entry->second[Index] &&
-           (C.Graph.isCalled(Index) ||
+           (isCalledInOwnFile(C, Index) ||
             !is_contained(C.Paths.EscapedFunctions, Index));
   };
 

@@ -25,6 +25,10 @@ public:
   llvm::ArrayRef<uint32_t> calleesOf(uint32_t Index) const {
     return Callees[Index];
   }
+  /// Also those that only take its address.
+  llvm::ArrayRef<uint32_t> callersOf(uint32_t Index) const {
+    return Callers[Index];
+  }
   /// The functions that \p Starts call or take the address of, transitively;
   /// a start is included only if it is among them.
   llvm::BitVector reachableFrom(llvm::ArrayRef<uint32_t> Starts) const {

@@ -233,6 +233,11 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
   const LibraryCall *Row = findLibraryCall(Callee);
   bool IsContained =
       Row && (Row->Meaning == Model::Contained || Row->Class == "basic_string");
+  // `std::ostringstream() << shape` calls the project's operator.
+  IsContained &= llvm::none_of(Callee.parameters(), [](const ParmVarDecl *P) {
+    const TagDecl *Tag = P->getType().getNonReferenceType()->getAsTagDecl();
+    return Tag && isOwnDefinition(*Tag);
+  });
   IsContained |= onlyManagesContainer(Callee);
   static const llvm::Regex ActsLater("Async|HostFunc|Callback|Graph.*Node");
   Out.NeverReturns = Callee.isNoReturn();

@@ -69,6 +69,12 @@ void FunctionLowering::clobber(Register Address, StringRef What) {
               .Name = Builder.name(What)});
 }
 
+void FunctionLowering::clobberBytes(Register Address, int64_t Bytes,
+                                    StringRef What) {
+  clobber(emit({.Op = Opcode::Offset, .Operands = {Address}, .Bytes = Bytes}),
+          What);
+}
+
 void FunctionLowering::storeAt(Register Address, ScalarType Type,
                                Register Value) {
   emitEffect({.Op = Opcode::Store, .Type = Type, .Operands = {Address, Value}});

@@ -89,6 +89,12 @@ private:
   bool isComputed(QualType Type) const;
   Register notUnderstood(const Expr &E);
 
+  // LowerDefaults.cpp
+  /// \p E is a default argument or a member's default initializer.
+  Register lowerDefault(const Expr &E);
+  /// If \p E is a ?:, && or || in one of those.
+  std::optional<Register> lowerChoiceInDefault(const Expr &E);
+
   // LowerObjects.cpp
   Register lowerReference(const clang::ValueDecl &D, const Expr &E);
   Register lowerMember(const clang::MemberExpr &E);
@@ -112,6 +118,8 @@ private:
   Register load(const Expr &LValue);
   bool isReadInItsArms(const Expr &E) const;
   void loseBitField(Register Address, const clang::FieldDecl &Field);
+  void storeScalar(Register Address, QualType Type, Register Value,
+                   uint32_t Place);
   void assign(const Expr &LValue, Register Value);
   Register fieldAddress(Register Object, const clang::FieldDecl &Field);
   Register localAddress(const clang::ValueDecl &D);
@@ -134,7 +142,7 @@ private:
   void lowerDestruction(const clang::CFGAutomaticObjDtor &Element);
   /// The members and bases, at the end of a destructor.
   void destroyParts(const clang::CXXRecordDecl &Class);
-  void destroy(const clang::VarDecl &Object);
+  void destroyKeptBy(const clang::VarDecl &Keeper);
   void destroy(Register Object, QualType Type);
   void destroyWhenUnwinding(const clang::VarDecl &Object);
   void destroyUnseen(Register Object, QualType Type);
@@ -232,6 +240,7 @@ private:
     return unknown(Type, FromLoss, What);
   }
   void clobber(Register Address, llvm::StringRef What);
+  void clobberBytes(Register Address, int64_t Bytes, llvm::StringRef What);
   void storeAt(Register Address, ScalarType Type, Register Value);
   void copyBytes(Register To, Register From, int64_t Bytes);
   Register textAddress(llvm::StringRef Text);
@@ -258,6 +267,8 @@ private:
   /// The expressions lowered so far, with the CFG block that holds each.
   llvm::DenseMap<const Expr *, std::pair<Register, const clang::CFGBlock *>>
       Values;
+  /// The same, for this use of the default that is being lowered, if one is.
+  llvm::DenseMap<const Expr *, Register> *ValuesOfDefault = nullptr;
   const clang::CFGBlock *CurrentSource = nullptr;
   /// Where the arms of ?:, && and || leave their value.
   llvm::DenseMap<const Expr *, Register> Confluences;
@@ -276,8 +287,7 @@ private:
   llvm::SetVector<const clang::Stmt *> Unevaluated;
   uint32_t NumLocals = 0;
   llvm::SmallVector<uint32_t> StatementTemporaries;
-  /// What lives as long as a local that is no reference, such as the elements
-  /// of an initializer_list.
+  /// What lives as long as a local reference or initializer_list does.
   llvm::DenseMap<const clang::Decl *, llvm::SmallVector<const Expr *, 1>>
       KeptTemporaries;
   /// Each with the register that says whether it was made.

@@ -359,6 +359,9 @@ FunctionLowering::lowerSharedPointer(const LibraryUse &Use) {
     if (IsShared && isMovedFrom(*From))
       storeAt(value(From), AddressType, constant(0, AddressType));
   }
+  // What it held may have a deleter.
+  if (!isa<CXXConstructorDecl>(Use.Callee))
+    destroyUnseen(Use.Object, Use.Whole.getType());
   storeAt(Use.Object, AddressType, Pointer);
   return Use.Object;
 }

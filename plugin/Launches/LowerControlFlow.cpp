@@ -54,6 +54,7 @@ void FunctionLowering::run() {
   Options.AddInitializers = Options.AddImplicitDtors = true;
   Options.AddLifetime = Options.AddCXXDefaultInitExprInCtors = true;
   Options.AddStaticInitBranches = true;
+  Options.AssumeReachableDefaultInSwitchStatements = true;
   Options.PruneTriviallyFalseEdges = !dependsOnFunctionName(*Body);
   WrittenInParallel = findWrittenInParallel(Context, *Body);
   // A coroutine's body runs when it is resumed, which may be never.
@@ -204,8 +205,7 @@ void FunctionLowering::lowerElement(const CFGElement &Element) {
   } else if (auto Initializer = Element.getAs<CFGInitializer>()) {
     lowerMemberInitializer(*Initializer->getInitializer());
   } else if (auto End = Element.getAs<CFGLifetimeEnds>()) {
-    for (const Expr *Kept : KeptTemporaries.lookup(End->getVarDecl()))
-      destroy(value(Kept), Kept->getType());
+    destroyKeptBy(*End->getVarDecl());
     if (auto Local = Locals.find(End->getVarDecl()); Local != Locals.end())
       emitEffect({.Op = Opcode::Release, .Target = Local->second});
   } else if (auto Destruction = Element.getAs<CFGAutomaticObjDtor>()) {
@@ -222,7 +222,7 @@ void FunctionLowering::lowerStatement(const Stmt &S) {
   if (isa<CXXDefaultInitExpr>(S) || Unevaluated.contains(&S))
     return;
   if (isa<CallExpr, CXXConstructExpr, CXXThrowExpr, CXXNewExpr,
-          CXXDynamicCastExpr>(S) &&
+          CXXDynamicCastExpr, CXXDefaultArgExpr, InitListExpr>(S) &&
       handlerOf(S) != Out.Blocks[Current].Handler) {
     uint32_t Next = newBlock();
     finish(Block::Exit::Jump, NoIndex, Next);
@@ -368,6 +368,11 @@ void FunctionLowering::lowerSwitch(const CFGBlock &Source,
     lowerEdge(Source, Target);
     Current = Else;
   }
+  const EnumDecl *Enum =
+      S.getCond()->IgnoreParenImpCasts()->getType()->getAsEnumDecl();
+  if (Enum && S.isAllEnumCasesCovered() && S.getSwitchCaseList() &&
+      !Builder.Uses.isMadeFromNumber(*Enum))
+    return finish(Block::Exit::Abort);
   lowerEdge(Source, *Source.succ_rbegin());
 }
 

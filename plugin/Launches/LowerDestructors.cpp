@@ -37,14 +37,15 @@ static bool takesPartInDestruction(const TemplateArgument &Argument) {
 }
 
 /// The standard library's own destructors only release, unless they wait for a
-/// thread.
+/// thread or destroy what a lambda has captured.
 bool occupancy::hasDestructorWithEffects(QualType Type) {
   const auto *Record = Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
   if (!Record || !Record->hasDefinition() || Record->hasTrivialDestructor() ||
       !Record->getDestructor())
     return false;
   if (!Record->isInStdNamespace() || hidesWhatItHolds(*Record) ||
-      llvm::is_contained({"jthread", "future"}, Record->getName()))
+      llvm::is_contained({"function", "_Function_base", "jthread", "future"},
+                         Record->getName()))
     return true;
   const auto *Container = dyn_cast<ClassTemplateSpecializationDecl>(Record);
   if (!Container)
@@ -70,12 +71,10 @@ void FunctionLowering::destroy(Register Object, QualType Type) {
                   *Type->getAsCXXRecordDecl()->getDestructor())});
 }
 
-void FunctionLowering::destroy(const VarDecl &Object) {
-  Register Address = addressOf(Object);
-  // A reference dies with a destructor only if it kept a temporary alive.
-  destroy(Object.getType()->isReferenceType() ? loadAt(Address, AddressType)
-                                              : Address,
-          Object.getType().getNonReferenceType());
+void FunctionLowering::destroyKeptBy(const VarDecl &Keeper) {
+  auto Kept = KeptTemporaries.lookup(&Keeper);
+  for (const Expr *Temporary : llvm::reverse(Kept))
+    destroy(value(Temporary), Temporary->getType());
 }
 
 void FunctionLowering::lowerDestruction(const CFGAutomaticObjDtor &Element) {
@@ -84,7 +83,7 @@ void FunctionLowering::lowerDestruction(const CFGAutomaticObjDtor &Element) {
       isBuiltInResult(Object) && isa<ReturnStmt>(Element.getTriggerStmt());
   // An argument is its caller's temporary, and dies there.
   if (!isa<ParmVarDecl>(Object) && !IsReturned)
-    destroy(Object);
+    destroy(addressOf(Object), Object.getType());
 }
 
 /// The CFG has these destructors too, but not after a `return`.
@@ -114,17 +113,22 @@ void FunctionLowering::destroyParts(const CXXRecordDecl &Class) {
 
 /// Clang's CFG runs destructors only on the ordinary way out of a scope.
 void FunctionLowering::destroyWhenUnwinding(const VarDecl &Object) {
-  const Stmt &Declaration = statementOf(*Object.getInit());
-  const Stmt *Scope = Parents->getParent(&Declaration);
-  if (!Scope || !hasDestructorWithEffects(Object.getType()))
+  const Stmt *Declaration = &statementOf(*Object.getInit());
+  while (
+      isa_and_nonnull<SwitchCase, LabelStmt>(Parents->getParent(Declaration)))
+    Declaration = Parents->getParent(Declaration);
+  const Stmt *Scope = Parents->getParent(Declaration);
+  if (!Scope || (!hasDestructorWithEffects(Object.getType()) &&
+                 !KeptTemporaries.contains(&Object)))
     return;
   uint32_t Cleanup = newBlock(), Resume = std::exchange(Current, Cleanup);
-  Out.Blocks[Cleanup].Handler = handlerOf(Declaration);
-  destroy(Object);
+  Out.Blocks[Cleanup].Handler = handlerOf(*Declaration);
+  destroy(addressOf(Object), Object.getType());
+  destroyKeptBy(Object);
   finish(Block::Exit::Throw);
   Current = Resume;
   for (const Stmt *Later : llvm::make_range(
-           llvm::find(Scope->children(), &Declaration), Scope->child_end()))
+           llvm::find(Scope->children(), Declaration), Scope->child_end()))
     Dispatchers[Later] = Cleanup;
 }
 
@@ -146,14 +150,16 @@ void FunctionLowering::destroyUnseen(Register Object, QualType Type) {
               .Bytes = 1});
 }
 
-/// Whether \p User gives the very object that \p Operand makes.
+/// Whether \p User gives the very object that \p Operand makes, or one that it
+/// is a part of.
 static bool passesOn(const Stmt *User, const Stmt *Operand) {
   if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(User))
     return Binary->isCommaOp() && Binary->getRHS() == Operand;
   return isa_and_nonnull<ParenExpr, CastExpr, ExprWithCleanups,
-                         ConditionalOperator>(User) &&
+                         ConditionalOperator, InitListExpr,
+                         CXXParenListInitExpr>(User) &&
          cast<Expr>(User)->isPRValue() &&
-         cast<Expr>(User)->getType()->isRecordType();
+         livesInMemory(cast<Expr>(User)->getType());
 }
 
 /// In `return Owner(p);` or `new Owner(make())`, the temporary is the very
@@ -162,8 +168,11 @@ static bool livesOn(const Stmt &Temporary, const ParentMap &Parents) {
   const Stmt *User = Parents.getParent(&Temporary);
   if (passesOn(User, &Temporary))
     return livesOn(*User, Parents);
+  if (const auto *Bound = dyn_cast_or_null<MaterializeTemporaryExpr>(User))
+    return Bound->getExtendingDecl();
   // The initializer of a member or a global has no parent.
-  return !User || isa<DeclStmt, ReturnStmt, CXXNewExpr, LambdaExpr>(User);
+  return !User || isa<DeclStmt, ReturnStmt, CXXNewExpr, CXXThrowExpr,
+                      LambdaExpr, CXXBindTemporaryExpr>(User);
 }
 
 void FunctionLowering::lowerImplicitEffects(const Expr &E) {
@@ -178,12 +187,9 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
   const Stmt *Parent = Parents->getParentIgnoreParens(&E);
   bool EndsExpression = isa_and_nonnull<ExprWithCleanups>(Parent);
   const auto *Bound = dyn_cast<MaterializeTemporaryExpr>(&E);
-  if (const ValueDecl *Keeper = Bound ? Bound->getExtendingDecl() : nullptr) {
-    UndestroyedTemporaries.erase(
-        Bound->getSubExpr()->IgnoreParenNoopCasts(Context));
-    if (!Keeper->getType()->isReferenceType())
-      KeptTemporaries[Keeper].push_back(Bound);
-  }
+  if (Bound && Bound->getExtendingDecl() &&
+      hasDestructorWithEffects(E.getType()))
+    KeptTemporaries[Bound->getExtendingDecl()].push_back(Bound);
   if (isa<CXXBindTemporaryExpr>(E) && !livesOn(E, *Parents) &&
       hasDestructorWithEffects(E.getType())) {
     // `ok ? (void)0 : Fatal() << "no"` makes its temporary on one arm only.

@@ -20,7 +20,13 @@ Register FunctionLowering::value(const Expr *E) {
     return Found->second.first;
   // The CFG leaves out wrappers and default arguments. They are lowered where
   // they are used, which may be more than one place.
-  return lowerExpression(*E);
+  if (!ValuesOfDefault)
+    return lowerExpression(*E);
+  if (!ValuesOfDefault->contains(E)) {
+    Register Result = lowerExpression(*E);
+    (*ValuesOfDefault)[E] = Result;
+  }
+  return ValuesOfDefault->at(E);
 }
 
 Register FunctionLowering::notUnderstood(const Expr &E) {
@@ -214,10 +220,15 @@ Register FunctionLowering::lowerOperator(BinaryOperatorKind Kind, Register A,
     return sizeOf(Pointee) ? Context.getTypeSizeInChars(Pointee).getQuantity()
                            : 1;
   };
+  auto HasVariableRows = [](QualType Pointer) {
+    return Pointer->getPointeeType()->isVariableArrayType();
+  };
   if (ResultType->isPointerType()) {
     if (BType->isPointerType())
       std::swap(A, B);
     int64_t Stride = StrideOf(ResultType);
+    if (HasVariableRows(ResultType))
+      B = lost(Int64Type, "the length of a variable array");
     return emit({.Op = Opcode::Element,
                  .Operands = {A, B},
                  .Bytes = Kind == BO_Sub ? -Stride : Stride});
@@ -228,6 +239,8 @@ Register FunctionLowering::lowerOperator(BinaryOperatorKind Kind, Register A,
   case BO_Sub:
     if (!AType->isPointerType())
       return Emit(Opcode::Subtract, A, B);
+    if (HasVariableRows(AType))
+      return lost(Type, "the length of a variable array");
     return Emit(Opcode::Divide, Emit(Opcode::Subtract, A, B),
                 constant(StrideOf(AType), Type));
   case BO_Mul:
@@ -271,7 +284,8 @@ Register FunctionLowering::lowerBinary(const BinaryOperator &E) {
     return value(Right);
   if (E.getOpcode() == BO_Assign && livesInMemory(E.getType())) {
     copyBytes(value(Left), value(Right), sizeOf(E.getType()));
-    return value(Left);
+    // In C the result is a copy, as the right side is.
+    return value(E.isGLValue() ? Left : Right);
   }
   if (E.isPtrMemOp() || E.isLogicalOp() || livesInMemory(E.getType()))
     return notUnderstood(E);
@@ -337,10 +351,6 @@ static const Expr *unwrapped(const Expr &E) {
     return Bound->getSubExpr();
   if (const auto *Argument = dyn_cast<SubstNonTypeTemplateParmExpr>(&E))
     return Argument->getReplacement();
-  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
-    return Default->getExpr();
-  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
-    return Default->getExpr();
   if (const auto *Opaque = dyn_cast<OpaqueValueExpr>(&E))
     return Opaque->getSourceExpr();
   if (const auto *Rewritten = dyn_cast<CXXRewrittenBinaryOperator>(&E))
@@ -376,6 +386,12 @@ Register FunctionLowering::lowerExpression(const Expr &E) {
   if (std::optional<Register> Folded =
           isa<StmtExpr>(E) ? std::nullopt : tryConstant(E))
     return *Folded;
+  if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(&E))
+    return lowerDefault(*Default->getExpr());
+  if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
+    return lowerDefault(*Default->getExpr());
+  if (std::optional<Register> Chosen = lowerChoiceInDefault(E))
+    return *Chosen;
   if (const Expr *Inner = unwrapped(E))
     return value(Inner);
   if (const auto *Reference = dyn_cast<DeclRefExpr>(&E))

@@ -135,41 +135,40 @@ void FunctionLowering::loseBitField(Register Address, const FieldDecl &Field) {
   if (Field.getParent()->isInvalidDecl() || Field.isZeroLengthBitField())
     return;
   uint64_t Bits = Context.getFieldOffset(&Field) % 8 + Field.getBitWidthValue();
-  clobber(emit({.Op = Opcode::Offset,
-                .Operands = {Address},
-                .Bytes = int64_t(llvm::divideCeil(Bits, 8))}),
-          "a bit-field");
+  clobberBytes(Address, llvm::divideCeil(Bits, 8), "a bit-field");
+}
+
+void FunctionLowering::storeScalar(Register Address, QualType Type,
+                                   Register Value, uint32_t Place) {
+  // A register holds only the start of an __m128 or a long double.
+  if (!Type->isReferenceType() && sizeOf(Type) > sizeOf(Context.VoidPtrTy))
+    clobberBytes(Address, sizeOf(Type), "a number of this type");
+  emitEffect({.Op = Opcode::Store,
+              .Type = typeOf(Type),
+              .Operands = {Address, Value},
+              .Place = Place});
 }
 
 void FunctionLowering::assign(const Expr &LValue, Register Value) {
   if (const FieldDecl *Bits = LValue.getSourceBitField())
     loseBitField(value(&LValue), *Bits);
   else if (!LValue.refersToBitField())
-    emitEffect({.Op = Opcode::Store,
-                .Type = typeOf(LValue.getType()),
-                .Operands = {value(&LValue), Value},
-                .Place = Builder.Places.ownPlace(LValue.getBeginLoc())});
+    storeScalar(value(&LValue), LValue.getType(), Value,
+                Builder.Places.ownPlace(LValue.getBeginLoc()));
 }
 
 void FunctionLowering::initialize(Register Address, QualType Type,
                                   const Expr &Init, uint32_t Place) {
   Register Value = value(&Init);
   if (isa<StringLiteral>(Init.IgnoreParens()) && livesInMemory(Type))
-    emitEffect({.Op = Opcode::Clobber,
-                .Operands = {emit({.Op = Opcode::Offset,
-                                   .Operands = {Address},
-                                   .Bytes = sizeOf(Type)})},
-                .Name = Builder.name("an array of characters")});
+    clobberBytes(Address, sizeOf(Type), "an array of characters");
   else if (livesInMemory(Type))
     emitEffect({.Op = Init.isPRValue() ? Opcode::MoveObject : Opcode::CopyBytes,
                 .Operands = {Address, Value},
                 .Bytes = sizeOf(Type),
                 .Place = Place});
   else
-    emitEffect({.Op = Opcode::Store,
-                .Type = typeOf(Type),
-                .Operands = {Address, Value},
-                .Place = Place});
+    storeScalar(Address, Type, Value, Place);
 }
 
 void FunctionLowering::initializeGlobal(const VarDecl &D) {
@@ -336,7 +335,10 @@ Register FunctionLowering::lowerDeviceArray(const Expr &E,
 
 Register FunctionLowering::lowerMember(const MemberExpr &E) {
   const ValueDecl *Member = E.getMemberDecl();
-  if (isa<VarDecl>(Member))
+  if (const auto *Enumerator = dyn_cast<EnumConstantDecl>(Member))
+    return constant(Enumerator->getInitVal().extOrTrunc(64).getZExtValue(),
+                    typeOf(E.getType()));
+  if (!Member->isCXXInstanceMember() && isa<VarDecl, FunctionDecl>(Member))
     return lowerReference(*Member, E);
   const auto *Field = dyn_cast<FieldDecl>(Member);
   if (!Field)

@@ -140,6 +140,15 @@ private:
       Owner.AssignedToFields.insert(Function->getCanonicalDecl());
   }
 
+  void noteIfMakesEnum(const CastExpr &Cast) {
+    const EnumDecl *Enum = Cast.getType()->getAsEnumDecl();
+    // In C, an enumerator is an int.
+    if (Enum && Cast.getCastKind() == CK_IntegralCast &&
+        !isa_and_nonnull<EnumConstantDecl>(
+            Cast.getSubExpr()->getReferencedDeclOfCallee()))
+      Owner.MadeFromNumbers.insert(Enum->getCanonicalDecl());
+  }
+
   void walkCall(const CallExpr &Call) {
     const FunctionDecl *Callee = Call.getDirectCallee();
     const ApiCall *Api = Callee ? findApiCall(*Callee) : nullptr;
@@ -180,6 +189,8 @@ private:
         Cast->IgnoreParenImpCasts()->getType()->isArrayType())
       How = Use::Read;
 
+    if (const auto *Cast = dyn_cast<CastExpr>(S))
+      noteIfMakesEnum(*Cast);
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
       return refer(*Reference->getDecl(), How);
     if (const auto *Call = dyn_cast<CallExpr>(S))

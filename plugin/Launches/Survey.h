@@ -65,6 +65,11 @@ public:
   bool isAssignedToField(const clang::FunctionDecl &F) const {
     return AssignedToFields.contains(F.getCanonicalDecl());
   }
+  /// Whether the code has a cast such as `Flags(Read | Write)`, which need not
+  /// give an enumerator.
+  bool isMadeFromNumber(const clang::EnumDecl &Enum) const {
+    return MadeFromNumbers.contains(Enum.getCanonicalDecl());
+  }
   /// Whether writing to a stream can run the project's code, or change its
   /// variables.
   bool hasOwnStreamBuffer() const { return HasOwnStreamBuffer; }
@@ -95,7 +100,7 @@ private:
   llvm::SetVector<const clang::ValueDecl *> Found;
   llvm::MapVector<const clang::ValueDecl *, Body> Bodies;
   llvm::DenseSet<const clang::Decl *> Written, SetFromDevice, Aliased,
-      AssignedToFields, UnseenDestructors;
+      AssignedToFields, UnseenDestructors, MadeFromNumbers;
   std::vector<const clang::FunctionDecl *> DeviceFunctions;
   std::vector<const clang::Decl *> MainFileCode;
   /// The launch functions whose address is taken.

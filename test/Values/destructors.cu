@@ -1,7 +1,9 @@
 // Each object dies once, wherever the language says that it does.
 // RUN: %{verdicts} %s -- -I%{inputs}
 #include "launches.cuh"
+#include <functional>
 #include <initializer_list>
+#include <memory>
 
 struct Halver { int &n; ~Halver() { n /= 2; } };
 
@@ -35,6 +37,49 @@ void inMemberInitializers() {
 void keptByList() {
   int n = 0;
   { std::initializer_list<Halver> list = {Halver{n}}; n = 512; }
+  small<<<1, n>>>(); // want: no-error
+}
+
+struct Holder { Halver held; int more; };
+void inBraces() {
+  int n = 1024;
+  {
+    Holder holder{Halver{n}, 0};
+    small<<<1, n>>>(); // want: fails block=1024
+  }
+  Holder{Halver{n}, 0};
+  small<<<1, n>>>(); // want: fits block=256
+}
+
+struct AnyGuard {};
+struct Guard : AnyGuard { Halver held; explicit Guard(int &n) : held{n} {} };
+void keptByReference() {
+  int n = 1024;
+  { const AnyGuard &guard = Guard(n); }
+  try {
+    auto &&guard = Guard(n);
+    throw 1;
+  } catch (...) {}
+  small<<<1, n>>>(); // want: fits block=256
+}
+void afterLabel(int mode) {
+  int n = 512;
+  try {
+    switch (mode) { default: Guard guard(n); throw 1; }
+  } catch (...) {}
+  small<<<1, n>>>(); // want: fits block=256
+}
+
+void capturedByFunction() {
+  int n = 0;
+  { std::function<void()> task = [held = Halver{n}] {}; n = 512; }
+  small<<<1, n>>>(); // want: no-error
+}
+void replacedOwner() {
+  int n = 0;
+  std::shared_ptr<int> owner(&n, [](int *held) { *held = 128; }), other;
+  n = 512;
+  owner = other;
   small<<<1, n>>>(); // want: no-error
 }
 

@@ -60,3 +60,41 @@ void byDynamicType() {
   Shape &shape = square;
   if (typeid(shape) == typeid(Shape)) small<<<1, 512>>>(); // want: no-error
 }
+
+// A cast can make a value that no enumerator names.
+enum Access { Read = 1, Write = 2 };
+static int threadsFor(Access access) {
+  switch (access) {
+  case Read: return 64;
+  case Write: return 128;
+  default: return 512;
+  }
+}
+void combinedFlags() { small<<<1, threadsFor(Access(Read | Write))>>>(); } // want: fails block=512
+enum class Precision { Half, Single };
+void onlyEnumerators(Precision precision) {
+  int threads = 0;
+  switch (precision) {
+  case Precision::Half: threads = 256; break;
+  case Precision::Single: threads = 128; break;
+  }
+  small<<<1, threads>>>(); // want: fits
+}
+
+struct Traits {
+  enum { Wide = 0, Threads = 128 };
+  static int fallback() { return 64; }
+};
+void throughObject(Traits *traits) {
+  bool isWide = traits->Wide;
+  int (*fallback)() = traits->fallback;
+  small<<<1, isWide ? 512 : traits->Threads + fallback()>>>(); // want: fits block=192
+}
+
+using Four = int __attribute__((vector_size(16)));
+void wideStore(const Four &four) {
+  alignas(16) int sizes[5] = {0, 0, 0, 0, 512};
+  *reinterpret_cast<Four *>(sizes) = four;
+  small<<<1, sizes[3]>>>(); // want: no-error
+  small<<<1, sizes[4]>>>(); // want: fails
+}
