@@ -122,6 +122,12 @@ TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
   bool IsFollowed = Which && uint64_t(*Which) < NumKernelAttributes;
   if (!IsFollowed || kernelIndexOf(KernelId) == NoIndex) {
     Heap.escape(S, KernelId);
+    // This may replace what was set for any kernel whose address has got away.
+    S.Bytes.update([&](Cell &C) {
+      uint32_t Index = kernelIndexOf(C.Where.Base);
+      return !IsFollowed || C.Where.Begin % NumKernelAttributes != *Which ||
+             Index == NoIndex || !Heap.EscapedKernels.contains(Index);
+    });
     S.History.RanUnseenCode = true;
     S.History.LastConfigured = NoIndex;
     if (IsFollowed)
@@ -136,7 +142,9 @@ TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
     Path.Bytes.write(Terms, {attributeSlot(Path, KernelId, *Which), Amount});
     if (!Run.pendingError(Path))
       Path.set(State::LastErrorKey, {Terms.status(I.Type)});
-    Path.History.LastConfigured = KernelId;
+    // A carve-out says nothing of the opt-ins.
+    if (*Which != SharedCarveout)
+      Path.History.LastConfigured = KernelId;
   };
 
   // A carve-out is a percentage, or -1 for the default.

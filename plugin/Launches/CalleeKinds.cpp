@@ -246,8 +246,9 @@ void occupancy::describeUnfollowedCall(const FunctionDecl &Callee,
   if (IsCuda)
     Out.CallEffects = ActsLater.match(Name) ? Function::Effects::CudaLater
                                             : Function::Effects::Cuda;
-  else if (IsContained || Callee.getBuiltinID() || endsInFailure(Callee) ||
-           Name.starts_with("cudaGetError"))
+  // strtok() keeps its argument for the next call.
+  else if (IsContained || (Callee.getBuiltinID() && Name != "strtok") ||
+           endsInFailure(Callee) || Name.starts_with("cudaGetError"))
     Out.CallEffects = Function::Effects::Contained;
   else if (IsSystemC || standardLibraryEntity(Callee) ||
            isTensorUpkeep(Callee) ||

@@ -70,6 +70,14 @@ template <class T, class U> __device__ void __stwb(T *, U);
 )cpp"},
     // Clang's CUDA wrapper includes this, but cuRAND is a separate package.
     {"curand_mtgp32_kernel.h", ""},
+    // Clang's header would hand over to GCC's, which only GCC can read.
+    {"stdatomic.h", R"cpp(
+#pragma push_macro("__STDC_HOSTED__")
+#undef __STDC_HOSTED__
+#undef __CLANG_STDATOMIC_H
+#include <stdatomic.h>
+#pragma pop_macro("__STDC_HOSTED__")
+)cpp"},
 };
 
 } // namespace occupancy

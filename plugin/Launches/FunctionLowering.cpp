@@ -75,6 +75,12 @@ void FunctionLowering::clobberBytes(Register Address, int64_t Bytes,
           What);
 }
 
+void FunctionLowering::clobberEscaped(StringRef By) {
+  emitEffect({.Op = Opcode::ZeroBytes,
+              .Operands = {lost(AddressType, By)},
+              .Bytes = 1});
+}
+
 void FunctionLowering::storeAt(Register Address, ScalarType Type,
                                Register Value) {
   emitEffect({.Op = Opcode::Store, .Type = Type, .Operands = {Address, Value}});

@@ -61,7 +61,6 @@ private:
   void lowerEdge(const clang::CFGBlock &From, const clang::CFGBlock *To,
                  std::optional<bool> Taken = std::nullopt);
   void lowerStaticGuard(const clang::CFGBlock &Source, const clang::VarDecl &D);
-  uint32_t handlerOf(const clang::Stmt &S) const;
   const clang::Stmt &statementOf(const clang::Stmt &S) const;
   uint32_t newBlock();
   void finish(Block::Exit Terminator, Register Operand = NoIndex,
@@ -144,10 +143,19 @@ private:
   void destroyParts(const clang::CXXRecordDecl &Class);
   void destroyKeptBy(const clang::VarDecl &Keeper);
   void destroy(Register Object, QualType Type);
-  void destroyWhenUnwinding(const clang::VarDecl &Object);
+  void destroyIfAlive(const Expr &Temporary, Register IsAlive);
   void destroyUnseen(Register Object, QualType Type);
   /// What throwing, deleting and the end of a full expression do.
   void lowerImplicitEffects(const Expr &E);
+
+  // LowerUnwinding.cpp
+  uint32_t handlerOf(const clang::Stmt &S) const;
+  /// A handler that runs what \p Destroy emits, and throws on to \p Next.
+  uint32_t newCleanup(uint32_t Next, llvm::function_ref<void()> Destroy);
+  void destroyWhenUnwinding(const clang::VarDecl &Object);
+  void destroyWhenUnwinding(const Expr &Temporary, Register IsAlive);
+  /// For a member or a base that the constructor has finished.
+  void destroyPartWhenUnwinding(Register Part, QualType Type);
 
   // LowerCalls.cpp
   Register lowerCall(const clang::CallExpr &E);
@@ -241,6 +249,8 @@ private:
   }
   void clobber(Register Address, llvm::StringRef What);
   void clobberBytes(Register Address, int64_t Bytes, llvm::StringRef What);
+  /// Loses whatever unseen code can reach.
+  void clobberEscaped(llvm::StringRef By);
   void storeAt(Register Address, ScalarType Type, Register Value);
   void copyBytes(Register To, Register From, int64_t Bytes);
   Register textAddress(llvm::StringRef Text);
@@ -276,6 +286,8 @@ private:
   llvm::DenseMap<const Expr *, uint32_t> ResultsOfChoices;
   /// The block that receives what a statement throws.
   llvm::DenseMap<const clang::Stmt *, uint32_t> Dispatchers;
+  /// The same, for what leaves a constructor.
+  uint32_t FinishedPartsCleanup = NoIndex;
   llvm::DenseMap<const clang::Decl *, uint32_t> Locals;
   /// Struct parameters, which arrive as addresses.
   llvm::DenseMap<const clang::Decl *, Register> PassedObjects;

@@ -371,8 +371,11 @@ std::optional<Register> FunctionLowering::lowerAtomic(const LibraryUse &Use) {
       cast<CXXMethodDecl>(Use.Callee).getFunctionObjectParameterType());
   if (Held.isNull() || !isComputed(Held))
     return std::nullopt;
-  if (Use.Row.Meaning == Model::AtomicLoad)
+  if (Use.Row.Meaning == Model::AtomicLoad) {
+    // `while (!done);` waits for what another thread writes.
+    clobberEscaped("another thread");
     return loadAt(Use.Object, typeOf(Held), FromLoss);
+  }
   if (Use.Arguments.empty() ||
       !ASTContext::hasSameUnqualifiedType(Use.Arguments[0]->getType(), Held))
     return std::nullopt;

@@ -176,14 +176,6 @@ uint32_t FunctionLowering::branch(Register Condition) {
   return Else;
 }
 
-uint32_t FunctionLowering::handlerOf(const Stmt &S) const {
-  if (!Dispatchers.empty())
-    for (const Stmt *Around = &S; Around; Around = Parents->getParent(Around))
-      if (auto Found = Dispatchers.find(Around); Found != Dispatchers.end())
-        return Found->second;
-  return NoIndex;
-}
-
 const Stmt &FunctionLowering::statementOf(const Stmt &S) const {
   const Stmt *Parent = Parents->getParent(&S);
   return isa_and_nonnull<Expr, DeclStmt, ReturnStmt>(Parent)

@@ -71,6 +71,14 @@ void FunctionLowering::destroy(Register Object, QualType Type) {
                   *Type->getAsCXXRecordDecl()->getDestructor())});
 }
 
+void FunctionLowering::destroyIfAlive(const Expr &Temporary, Register IsAlive) {
+  uint32_t After = branch(IsAlive);
+  emitCopy(IsAlive, constant(0, BoolType));
+  destroy(value(&Temporary), Temporary.getType());
+  finish(Block::Exit::Jump, NoIndex, After);
+  Current = After;
+}
+
 void FunctionLowering::destroyKeptBy(const VarDecl &Keeper) {
   auto Kept = KeptTemporaries.lookup(&Keeper);
   for (const Expr *Temporary : llvm::reverse(Kept))
@@ -111,27 +119,6 @@ void FunctionLowering::destroyParts(const CXXRecordDecl &Class) {
   }
 }
 
-/// Clang's CFG runs destructors only on the ordinary way out of a scope.
-void FunctionLowering::destroyWhenUnwinding(const VarDecl &Object) {
-  const Stmt *Declaration = &statementOf(*Object.getInit());
-  while (
-      isa_and_nonnull<SwitchCase, LabelStmt>(Parents->getParent(Declaration)))
-    Declaration = Parents->getParent(Declaration);
-  const Stmt *Scope = Parents->getParent(Declaration);
-  if (!Scope || (!hasDestructorWithEffects(Object.getType()) &&
-                 !KeptTemporaries.contains(&Object)))
-    return;
-  uint32_t Cleanup = newBlock(), Resume = std::exchange(Current, Cleanup);
-  Out.Blocks[Cleanup].Handler = handlerOf(*Declaration);
-  destroy(addressOf(Object), Object.getType());
-  destroyKeptBy(Object);
-  finish(Block::Exit::Throw);
-  Current = Resume;
-  for (const Stmt *Later : llvm::make_range(
-           llvm::find(Scope->children(), Declaration), Scope->child_end()))
-    Dispatchers[Later] = Cleanup;
-}
-
 /// A destructor that is not followed may change whatever its object points to.
 void FunctionLowering::destroyUnseen(Register Object, QualType Type) {
   // What a deleter can reach escaped when the shared_ptr was given it.
@@ -145,9 +132,7 @@ void FunctionLowering::destroyUnseen(Register Object, QualType Type) {
                 .Bytes = sizeOf(Type)});
     emitEffect({.Op = Opcode::Escape, .Operands = {Copy}});
   }
-  emitEffect({.Op = Opcode::ZeroBytes,
-              .Operands = {lost(AddressType, "a destructor")},
-              .Bytes = 1});
+  clobberEscaped("a destructor");
 }
 
 /// Whether \p User gives the very object that \p Operand makes, or one that it
@@ -197,15 +182,11 @@ void FunctionLowering::lowerImplicitEffects(const Expr &E) {
     Out.Blocks[0].Instructions.push_back(
         {.Op = Opcode::Constant, .Type = BoolType, .Result = IsAlive});
     emitCopy(IsAlive, constant(1, BoolType));
+    destroyWhenUnwinding(E, IsAlive);
   }
   if (!EndsExpression)
     return;
   auto Temporaries = UndestroyedTemporaries.takeVector();
-  for (auto [Temporary, IsAlive] : llvm::reverse(Temporaries)) {
-    uint32_t After = branch(IsAlive);
-    emitCopy(IsAlive, constant(0, BoolType));
-    destroy(value(Temporary), Temporary->getType());
-    finish(Block::Exit::Jump, NoIndex, After);
-    Current = After;
-  }
+  for (auto [Temporary, IsAlive] : llvm::reverse(Temporaries))
+    destroyIfAlive(*Temporary, IsAlive);
 }

@@ -179,8 +179,10 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
   }
   case Model::ParseNumber:
     if (End && !End->IgnoreParenImpCasts()->isNullPointerConstant(
-                   Context, Expr::NPC_NeverValueDependent))
+                   Context, Expr::NPC_NeverValueDependent)) {
       clobber(value(End), "where a number ends");
+      emitEffect({.Op = Opcode::Escape, .Operands = {Texts[0]}});
+    }
     // stoi() throws where atoi() gives 0.
     if (Use.Callee.getName().starts_with("sto"))
       throwIf(emit(

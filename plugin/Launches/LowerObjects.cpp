@@ -241,14 +241,18 @@ void FunctionLowering::lowerMemberInitializer(
     else
       initialize(Address, Field->getType(), Init,
                  Builder.Places.ownPlace(Initializer.getSourceLocation()));
+    destroyPartWhenUnwinding(Address, Field->getType());
   } else if (Initializer.isDelegatingInitializer()) {
     initialize(This, Init.getType(), Init);
+    destroyPartWhenUnwinding(This, Init.getType());
   } else if (Initializer.isBaseVirtual()) {
     emitEffect({.Op = Opcode::Escape, .Operands = {value(&Init)}});
   } else if (const auto *Base = Init.getType()->getAsCXXRecordDecl();
              Base && !Base->isEmpty()) {
     CharUnits At = Context.getASTRecordLayout(Class).getBaseClassOffset(Base);
-    initialize(offset(This, At.getQuantity()), Init.getType(), Init);
+    Register Address = offset(This, At.getQuantity());
+    initialize(Address, Init.getType(), Init);
+    destroyPartWhenUnwinding(Address, Init.getType());
     installVirtualTable();
   }
 }

@@ -172,6 +172,8 @@ occupancy::createParseInvocation(ArrayRef<std::string> Arguments,
   bool IsCuda = !isPlainHostParse(Arguments);
   if (IsCuda)
     addCudaMode(Arguments, Command);
+  else
+    llvm::append_values(Command, "-idirafter", CompatibilityFolder.data());
   for (const std::string &Argument : Arguments)
     Command.push_back(Argument.c_str());
   if (IsCuda)

@@ -150,6 +150,11 @@ bool occupancy::formatsIntoBuffer(StringRef Name) {
   return is_contained({"sprintf", "snprintf", "vsprintf", "vsnprintf"}, Name);
 }
 
+bool occupancy::findsPartOfText(StringRef Name) {
+  return is_contained({"memchr", "strchr", "strrchr", "strstr", "strpbrk"},
+                      Name);
+}
+
 bool occupancy::isProbe(StringRef Name) {
   static const Regex Probes(
       "^cu(da)?(.*EnablePeerAccess|(Stream|Event)Query|PointerGetAttribute|"
@@ -205,6 +210,10 @@ bool occupancy::allocatesDeviceMemory(StringRef Name) {
 bool occupancy::copiesOrSetsBytes(StringRef Name) {
   Name.consume_back("Async");
   return Name == "cudaMemcpy" || Name == "cudaMemset";
+}
+
+bool occupancy::copiesOrSetsHostBytes(StringRef Name) {
+  return is_contained({"memset", "memcpy", "memmove"}, Name);
 }
 
 bool occupancy::endsCapture(StringRef Name) {

@@ -74,6 +74,10 @@ bool opensOwnStream(llvm::StringRef Name);
 /// Whether \p Name writes text to its first argument, as sprintf() does.
 bool formatsIntoBuffer(llvm::StringRef Name);
 
+/// Whether \p Name is given a constant text, and returns a pointer through
+/// which it can be changed.
+bool findsPartOfText(llvm::StringRef Name);
+
 /// Whether programs call the CUDA function \p Name to see whether it fails.
 bool isProbe(llvm::StringRef Name);
 
@@ -99,6 +103,8 @@ bool allocatesDeviceMemory(llvm::StringRef Name);
 
 /// Whether \p Name takes a buffer, a source or a value, and a number of bytes.
 bool copiesOrSetsBytes(llvm::StringRef Name);
+/// The same, for the C library's functions.
+bool copiesOrSetsHostBytes(llvm::StringRef Name);
 
 /// Whether \p Name ends a stream's capture, which fails if a launch was
 /// refused.

@@ -194,7 +194,7 @@ bool IndexedProgram::mayEndWithSuccess(const Function &F,
 /// After a refused launch, a program may do the work with these, fetch the data
 /// to do it on the host, or start again in another mode.
 static bool canStandInForLaunch(const Function &F) {
-  if (is_contained({"memset", "memcpy", "memmove"}, F.Name))
+  if (copiesOrSetsHostBytes(F.Name))
     return true;
   if (F.CallEffects == Function::Effects::Library)
     return replacesProgram(F.Name) || isArrayAlgorithm(F.Name);

@@ -71,6 +71,12 @@ TermId Interpreter::arithmetic(const Instruction &I, State &S, States &Forks,
 
   if (Compares)
     noteComparison(S, A, B);
+  // Each file has its own copy of an inline function, but one address for it.
+  if (Compares && A != B && Terms[A].Op == Opcode::FunctionAddress &&
+      Terms[B].Op == Opcode::FunctionAddress &&
+      P.Functions[Terms[A].Immediate].Name ==
+          P.Functions[Terms[B].Immediate].Name)
+    return Terms.lost(I.Type, {.Name = "which function this is"});
 
   // Clamping to a possible block size makes that size a path of its own, on
   // which it stays exact in what is computed from it.
@@ -120,7 +126,10 @@ TermId Interpreter::element(const Instruction &I, State &S, States &Forks) {
     return !C.IsFill &&
            (Terms.isConstant(C.Held.Id) || Terms.isKnownAddress(C.Held.Id));
   };
-  Range Valid = S.Known.range(Terms, Index).intersect({0, Wide(I.Length) - 1});
+  // After `if (n > 4) return;`, `&table[n]` may be the end of the table.
+  Range Known = S.Known.range(Terms, Index);
+  Range Valid = Known.intersect(
+      {0, I.Length && Known.Max == I.Length ? Known.Max : Wide(I.Length) - 1});
   if (Valid.isEmpty() || I.Length > MaxTableEntries ||
       (none_of(Heap.cellsIn(S, Bounds), IsDefinite) &&
        none_of(Heap.InitialBytes.overlapping(Bounds), IsDefinite)))

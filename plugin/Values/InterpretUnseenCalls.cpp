@@ -53,9 +53,29 @@ void Interpreter::queueIfCallback(State &S, TermId Id) {
   S.History.QueuedCallback = true;
 }
 
+/// memcpy() and its kin take pointers along, and write wherever a lost pointer
+/// may lead.
+void Interpreter::applyCopy(const Instruction &I, const Function &Callee,
+                            Loss Cause, State &S) {
+  constexpr Wide HostToDevice = 1, DeviceToDevice = 3;
+  bool IsOnHost = copiesOrSetsHostBytes(Callee.Name);
+  if (I.Operands.size() < 3 || !(IsOnHost || Callee.Name == "cudaMemcpy" ||
+                                 Callee.Name == "cudaMemcpyAsync"))
+    return;
+  if (IsOnHost)
+    Heap.escapeContents(S, operand(S, I, 1).Id);
+  else if (I.Operands.size() > 3 &&
+           is_contained({HostToDevice, DeviceToDevice},
+                        exactly(S, operand(S, I, 3).Id).value_or(0)))
+    return;
+  if (Terms.is(Heap.indexedObject(operand(S, I, 0).Id).Base, Leaf::Kind::Lost))
+    Heap.clobberEscaped(S, Cause);
+}
+
 void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
                                Loss Cause, State &S) {
   bool IsContained = Callee.CallEffects >= Effects::Contained;
+  applyCopy(I, Callee, Cause, S);
   for (auto [Position, R] : enumerate(I.Operands)) {
     TermId Argument = read(S, R).Id;
     if (!Terms[Argument].Type.IsPointer)
@@ -78,8 +98,9 @@ void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
     // cudaMemcpy3D() writes through a pointer in the struct that it is given.
     if (Callee.CallEffects >= Effects::Cuda)
       Heap.share(S, Argument, 1);
-    // strcpy() returns its first argument.
-    if (Position == 0 && !IsConst && I.Result != NoIndex && I.Type.IsPointer)
+    // strcpy() returns its first argument, and strchr() a part of it.
+    if (Position == 0 && I.Result != NoIndex && I.Type.IsPointer &&
+        (!IsConst || findsPartOfText(Callee.Name)))
       Heap.escape(S, Argument);
     // cudaEventElapsedTime(&trial.time, ...) loses trial.status, too, and
     // memcmp() tests what it is shown.

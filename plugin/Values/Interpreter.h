@@ -250,6 +250,8 @@ private:
   std::optional<TermId> askInput(const Instruction &I, const Function &Callee,
                                  State &S);
   void queueIfCallback(State &S, TermId Id);
+  void applyCopy(const Instruction &I, const Function &Callee, Loss Cause,
+                 State &S);
   void applyEffects(const Instruction &I, const Function &Callee, Loss Cause,
                     State &S);
   /// For a \p Callee that runs the program's own code without being followed.

@@ -1,6 +1,7 @@
 //===- RepeatedCalls.cpp - Calls that need not be run again ---------------===//
 
 #include "Values/RepeatedCalls.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -15,9 +16,23 @@ bool RepeatedCalls::looksTheSame(const Call &C, const State &A,
                                  const State &B) const {
   bool GetsAddress =
       any_of(C.Arguments, [&](TermId Id) { return Terms.isKnownAddress(Id); });
+  // A global may point to what is otherwise private: `config->threads`.
+  SmallSetVector<TermId, 8> BehindGlobals;
+  auto AddTargets = [&](const Cell &Held) {
+    if (Terms[Held.Held.Id].Type.IsPointer)
+      if (TermId Base = Terms.pointer(Held.Held.Id).Bounds.Base;
+          Heap.isPrivate(Base))
+        BehindGlobals.insert(Base);
+  };
+  for (const Cell &Held : GetsAddress ? ArrayRef<Cell>() : A.Bytes.cells())
+    if (!Heap.isPrivate(Held.Where.Base))
+      AddTargets(Held);
+  for (size_t Next = 0; Next != BehindGlobals.size(); ++Next)
+    for_each(A.Bytes.overlapping({BehindGlobals[Next]}), AddTargets);
   auto Visible = [&](const State &S) {
     return make_filter_range(S.Bytes.cells(), [&](const Cell &Held) {
       return GetsAddress || !Heap.isPrivate(Held.Where.Base) ||
+             BehindGlobals.contains(Held.Where.Base) ||
              Heap.isShared(S, Held.Where);
     });
   };

@@ -148,8 +148,12 @@ void Store::store(State &S, TermId Address, ScalarType Type, Value V) {
   std::optional<Extent> Where = beginWrite(S, Address, bytesOf(Type), Type);
   if (!Where || escapesIn(S, *Where, V.Id))
     escape(S, V.Id);
+  if (!Where)
+    return;
   // Arrays of data would crowd out what matters.
-  if (Where && !(Type.IsFloat && Terms[Where->Base].Op == Opcode::Element))
+  if (Type.IsFloat && Terms[Where->Base].Op == Opcode::Element)
+    S.Bytes.erase(Terms, *Where);
+  else
     S.Bytes.write(Terms, {*Where, V});
 }
 
@@ -190,6 +194,9 @@ void Store::copy(State &S, TermId To, TermId From, uint64_t Size,
   else if (!isPrivate(Read.Base))
     Copied.push_back(
         {Read, unwritten(S, Read, AddressType, FromConstants), true});
+  else if (isShared(S, Read))
+    Copied.push_back(
+        {Read, {Terms.lost(AddressType, {Loss::Kind::Overwritten})}, true});
   Take(cellsIn(S, Read));
 
   std::optional<Extent> Where = beginWrite(S, To, Size, std::nullopt);
@@ -240,6 +247,12 @@ void Store::clobber(State &S, TermId Address, TermId Fill) {
   escapeContents(S, Address);
   if (!isPrivate(Bounds.Base) && Terms[Fill].Op != Opcode::CopyBytes)
     S.Bytes.erase(Terms, Bounds);
+  // `p[i]` has a cell of its own, but is a part of what p points to.
+  if (TermId Array = indexedObject(Address).Base; !Terms.isObject(Array))
+    S.Bytes.update([&](Cell &C) {
+      return Terms[C.Where.Base].Op != Opcode::Element ||
+             indexedObject(C.Where.Base).Base != Array;
+    });
   if (Terms[Fill].Op != Opcode::CopyBytes)
     Bounds = indexedObject(Address);
   if (isPrivate(Bounds.Base) || hasInitialBytes(Bounds.Base) ||

@@ -58,6 +58,8 @@ public:
 
   /// Whether \p Base is a local or a new object.
   bool isPrivate(TermId Base) const;
+  /// The object or input that \p Address was computed from by indexing.
+  Extent indexedObject(TermId Address) const;
   bool isTracked(TermId Base) const {
     return TracksGlobals && TrackedGlobals.contains(Base);
   }
@@ -81,8 +83,6 @@ public:
 private:
   Value unwritten(const State &S, const Extent &Where, ScalarType Type,
                   uint8_t Sources);
-  /// The object or input that \p Address was computed from by indexing.
-  Extent indexedObject(TermId Address) const;
   /// Whether \p Address lies in an input array that nothing has changed.
   bool isElementOfInput(const State &S, TermId Address) const;
   /// Prepares a write of \p Size bytes, and returns where it goes if known.

@@ -274,7 +274,7 @@ constexpr int64_t MemberLimit = 0xffff;
 TermId TermPool::offset(TermId Address, int64_t Bytes, uint64_t MemberBytes) {
   Term Result = Terms[Address];
   if (Result.Op == Opcode::Element && isKnownAddress(Address))
-    return Address;
+    return element(offset(Result.A, Bytes), Result.B, Result.Immediate);
   if (Result.Op != Opcode::Offset)
     Result = {Opcode::Offset, AddressType, Result.Sources, 1, Address};
   Result.Immediate = std::clamp<Wide>(Wide(Result.Immediate) + Bytes,

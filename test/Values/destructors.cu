@@ -70,6 +70,18 @@ void afterLabel(int mode) {
   small<<<1, n>>>(); // want: fits block=256
 }
 
+static void reject(const Halver &) { throw 1; }
+struct HalfBuilt : Guard {
+  Halver member;
+  explicit HalfBuilt(int &n) : Guard(n), member{n} { throw 1; }
+};
+void whileUnwinding() {
+  int n = 2048;
+  try { reject(Halver{n}); } catch (...) {}
+  try { HalfBuilt never(n); } catch (...) {}
+  small<<<1, n>>>(); // want: fits block=256
+}
+
 void capturedByFunction() {
   int n = 0;
   { std::function<void()> task = [held = Halver{n}] {}; n = 512; }

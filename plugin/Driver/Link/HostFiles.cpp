@@ -23,8 +23,9 @@ static constexpr size_t MaxIndirectFiles = 32;
 Gap HostFile::gap() const {
   assert(!isAnalysed() && "an analysed file has its own gaps");
   return {{Compiled.Source},
-          (Symbols ? "it launches kernels, and was not analysed: "
-                   : "it was not analysed: ") +
+          (Symbols && launchesKernels(*Symbols)
+               ? "it launches kernels, and was not analysed: "
+               : "it was not analysed: ") +
               Failure};
 }
 
@@ -134,6 +135,7 @@ static Error parseAll(ArrayRef<HostFile *> Files, const HostParseLimits &Limits,
   for (auto [File, Failure] : zip_equal(Files, *Failures)) {
     File->Failure = std::move(Failure);
     assert(!isUntried(File) && "a parse gives a program or a reason");
+    File->HasFailedParse = File->Symbols && !File->isAnalysed();
     if (!File->isAnalysed())
       continue;
     Unit &U = File->Compiled;

@@ -22,9 +22,11 @@ struct HostFile {
   bool MayBeAbsent = false;
   /// Why it has no program, if it needs one.
   std::string Failure;
+  /// It bears on a launch, but gave no program.
+  bool HasFailedParse = false;
 
   bool isAnalysed() const { return Compiled.Host->IsAnalysed; }
-  /// The gap of a file that launches and is not analysed.
+  /// The gap of a file that bears on a launch and is not analysed.
   Gap gap() const;
 };
 

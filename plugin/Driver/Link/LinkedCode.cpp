@@ -227,7 +227,8 @@ void Collector::addUnanalysedHostFile(const LinkedHostFile &File,
       MayLaunch = any_of(*Whole, launchesKernels);
   }
   // The link that follows may bring the CUDA files.
-  if (MayLaunch && (HasCudaUnits || !Code.Scope.LinkFollows) &&
+  if ((MayLaunch || File.HasFailedParse) &&
+      (HasCudaUnits || !Code.Scope.LinkFollows) &&
       !is_contained(Code.Gaps, File.gap()))
     Code.Gaps.push_back(File.gap());
 }
