@@ -45,6 +45,7 @@ public:
 private:
   using Expr = clang::Expr;
   using QualType = clang::QualType;
+  using ValuesByExpr = llvm::DenseMap<const Expr *, Register>;
   using Registers = llvm::SmallVector<Register, 2>;
 
   // LowerControlFlow.cpp
@@ -101,14 +102,11 @@ private:
   Register lowerDeviceArray(const Expr &E, const clang::FieldDecl &Field);
   Register lowerAggregate(const Expr &E, llvm::ArrayRef<Expr *> Elements);
   Register lowerLambda(const clang::LambdaExpr &E);
-  /// Whether \p D is the very object that the function returns, as compilers
-  /// make it in `Guard G; return G;`.
+  /// Whether \p D is the very object that the function returns, as a compiler
+  /// may make it in `Guard G; return G;`.
   bool isBuiltInResult(const clang::VarDecl &D) const;
   /// Whether \p S is the `return` of such an object.
   bool returnsInPlace(const clang::Stmt &S) const;
-  /// Whether the first run of the static \p D's declaration differs from the
-  /// others: it gives the value, or has effects.
-  bool hasFirstUse(const clang::VarDecl &D) const;
   void lowerDeclaration(const clang::VarDecl &D);
   void lowerMemberInitializer(const clang::CXXCtorInitializer &Initializer);
   void initializeGlobal(const clang::VarDecl &D);
@@ -278,10 +276,10 @@ private:
   llvm::DenseMap<const Expr *, std::pair<Register, const clang::CFGBlock *>>
       Values;
   /// The same, for this use of the default that is being lowered, if one is.
-  llvm::DenseMap<const Expr *, Register> *ValuesOfDefault = nullptr;
+  ValuesByExpr *ValuesOfDefault = nullptr;
   const clang::CFGBlock *CurrentSource = nullptr;
   /// Where the arms of ?:, && and || leave their value.
-  llvm::DenseMap<const Expr *, Register> Confluences;
+  ValuesByExpr Confluences;
   /// The local that holds the result of a ?: which makes an object.
   llvm::DenseMap<const Expr *, uint32_t> ResultsOfChoices;
   /// The block that receives what a statement throws.

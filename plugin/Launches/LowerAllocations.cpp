@@ -43,7 +43,8 @@ Register FunctionLowering::memoryFor(const CXXNewExpr &E) {
     for (const Expr *Argument : E.placement_arguments())
       Arguments.push_back(value(Argument));
     Register Memory = callAllocator(E, *Own, Arguments);
-    if (!E.shouldNullCheckAllocation())
+    // An arena's owner may read the object. Any other memory is new.
+    if (E.getNumPlacementArgs() && !E.shouldNullCheckAllocation())
       return Memory;
   }
   std::optional<const Expr *> Count = E.getArraySize();
@@ -81,6 +82,7 @@ void FunctionLowering::lowerDelete(const CXXDeleteExpr &E) {
     destroyUnseen(Object, E.getDestroyedType());
   }
   if (const FunctionDecl *Own = ownAllocator(E.getOperatorDelete())) {
+    Out.Blocks[Current].Place = Builder.Places.place(E.getBeginLoc());
     uint32_t After = branch(castTo(BoolType, Object));
     callAllocator(E, *Own, {Object});
     finish(Block::Exit::Jump, NoIndex, After);

@@ -8,6 +8,9 @@
 using namespace clang;
 using namespace occupancy;
 
+constexpr llvm::StringLiteral UnseenObjects =
+    "an array of objects, or a virtual base";
+
 static bool pointsToConst(const Expr &Argument) {
   QualType Type = Argument.getType();
   if (!Argument.isGLValue())
@@ -188,6 +191,8 @@ Register FunctionLowering::lowerCall(const CallExpr &E) {
   if (Method && Method->isStatic())
     Object = nullptr;
 
+  if (isa_and_nonnull<CXXDestructorDecl>(Method) && Method->isTrivial())
+    return constant(0, Int32Type);
   if (Method && Object && Method->isTrivial() && Arguments.size() == 1) {
     if (!Method->getParent()->isEmpty())
       emitEffect({.Op = Opcode::CopyBytes,
@@ -228,7 +233,7 @@ void FunctionLowering::constructUnseen(const CXXConstructorDecl &Constructor) {
   Register Address = emit(
       {.Op = Opcode::FunctionAddress, .Target = Builder.function(Constructor)});
   emitEffect({.Op = Opcode::CallIndirect,
-              .Operands = {lost(AddressType, "an array of objects"), Address}});
+              .Operands = {lost(AddressType, UnseenObjects), Address}});
 }
 
 Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
@@ -247,11 +252,12 @@ Register FunctionLowering::lowerConstruction(const CXXConstructExpr &E) {
                   .Operands = {Object, value(Arguments[0])},
                   .Bytes = Size});
   } else if (E.getType()->isArrayType() ||
-             E.getConstructionKind() == CXXConstructionKind::VirtualBase) {
+             (E.getConstructionKind() == CXXConstructionKind::VirtualBase &&
+              Constructor->isUserProvided())) {
     for (const Expr *Argument : Arguments)
       emitEffect({.Op = Opcode::Escape, .Operands = {value(Argument)}});
     constructUnseen(*Constructor);
-    clobber(Object, "an array of objects");
+    clobber(Object, UnseenObjects);
   } else if (Arguments.size() == 3 &&
              Constructor->getParent()->getName() == "dim3") {
     // By far the commonest call on the way to a launch.

@@ -362,9 +362,15 @@ void FunctionLowering::lowerSwitch(const CFGBlock &Source,
   }
   const EnumDecl *Enum =
       S.getCond()->IgnoreParenImpCasts()->getType()->getAsEnumDecl();
-  if (Enum && S.isAllEnumCasesCovered() && S.getSwitchCaseList() &&
-      !Builder.Uses.isMadeFromNumber(*Enum))
+  if (Enum && S.isAllEnumCasesCovered() && S.getSwitchCaseList()) {
+    // Even where a cast may give another value, no proof may choose one.
+    if (Builder.Uses.isMadeFromNumber(*Enum)) {
+      uint32_t Else = branch(lost(BoolType, "a value that is no enumerator"));
+      lowerEdge(Source, *Source.succ_rbegin());
+      Current = Else;
+    }
     return finish(Block::Exit::Abort);
+  }
   lowerEdge(Source, *Source.succ_rbegin());
 }
 
@@ -389,8 +395,11 @@ void FunctionLowering::lowerStaticGuard(const CFGBlock &Source,
                                         const VarDecl &D) {
   const CFGBlock *After = Source.succ_begin()[0],
                  *Initializer = Source.succ_begin()[1];
-  if (!hasFirstUse(D))
-    return lowerEdge(Source, After);
+  // An initializer that any call would run alike is run by each, for its
+  // effects. A constant one has none.
+  if (!Builder.isInitializedOnFirstUse(D))
+    return lowerEdge(Source,
+                     D.hasConstantInitialization() ? After : Initializer);
   Register Guard =
       emit({.Op = Opcode::GlobalAddress, .Target = Builder.guardOf(D)});
   uint32_t First = branch(loadAt(Guard, BoolType));

@@ -1,6 +1,7 @@
 //===- LowerDefaults.cpp - Default arguments and initializers -------------===//
 //
-// All uses of one share its expression, so the CFG leaves it out.
+// All uses of one share its expression, so the CFG leaves it out, except among
+// a constructor's initializers.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +12,7 @@ using namespace clang;
 using namespace occupancy;
 
 Register FunctionLowering::lowerDefault(const Expr &E) {
-  llvm::DenseMap<const Expr *, Register> OfThisUse;
+  ValuesByExpr OfThisUse;
   llvm::SaveAndRestore Inside(ValuesOfDefault, &OfThisUse);
   return value(&E);
 }

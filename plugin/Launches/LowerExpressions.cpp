@@ -76,6 +76,12 @@ Register FunctionLowering::convert(Register Value, QualType From, QualType To) {
   return castTo(typeOf(To), Value);
 }
 
+static bool isNeverNull(const Expr &Pointer) {
+  const auto *Unary = dyn_cast<UnaryOperator>(&Pointer);
+  return isa<CXXThisExpr>(Pointer) ||
+         (Unary && Unary->getOpcode() == UO_AddrOf);
+}
+
 Register FunctionLowering::lowerClassCast(const CastExpr &E) {
   const Expr *From = E.getSubExpr();
   bool IsDowncast = E.getCastKind() == CK_BaseToDerived;
@@ -101,9 +107,10 @@ Register FunctionLowering::lowerClassCast(const CastExpr &E) {
   Register Cast = offset(value(From), IsDowncast ? -Bytes : Bytes);
   if (!Bytes || !Type->isPointerType() ||
       E.getCastKind() == CK_UncheckedDerivedToBase ||
-      isa<CXXThisExpr>(From->IgnoreParenImpCasts()))
+      isNeverNull(*From->IgnoreParenImpCasts()))
     return Cast;
   // A null pointer stays null.
+  Out.Blocks[Current].Place = Builder.Places.place(E.getBeginLoc());
   uint32_t After = branch(arithmetic(Opcode::Equal, BoolType, value(From),
                                      constant(0, AddressType)));
   emitCopy(Cast, constant(0, AddressType));
@@ -420,9 +427,14 @@ Register FunctionLowering::lowerExpression(const Expr &E) {
     const Expr *Base = Subscript->getBase(), *At = Subscript->getIdx();
     Register Element = lowerOperator(BO_Add, value(Base), Base->getType(),
                                      value(At), At->getType(), Base->getType());
+    // `&sizes[n]` may be the end, while `&tiles[n]` picks a row of a table.
+    const auto *User =
+        dyn_cast_or_null<UnaryOperator>(Parents->getParentIgnoreParens(&E));
+    bool MayBeEnd =
+        User && User->getOpcode() == UO_AddrOf && E.getType()->isScalarType();
     if (const auto *Array = Context.getAsConstantArrayType(
             Base->IgnoreParenImpCasts()->getType());
-        Array && isComputed(At->getType()))
+        Array && isComputed(At->getType()) && !MayBeEnd)
       Out.Blocks[Current].Instructions.back().Length =
           std::min<uint64_t>(Array->getZExtSize(), UINT32_MAX);
     return Element;

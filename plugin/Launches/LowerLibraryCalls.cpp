@@ -102,13 +102,13 @@ const Expr &FunctionLowering::nameOfParsed(const LibraryUse &Use) const {
 
 /// After `const char *p = name.c_str();`, `name[0] = 'W';` shows through p.
 static bool keepsPointerIntoMutableText(const Expr &Call,
-                                        const ParentMap &Parents) {
+                                        const ParentMap &Parents,
+                                        const Survey &Uses) {
   const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call);
-  return Member &&
-         !Member->getImplicitObjectArgument()
-              ->IgnoreParenImpCasts()
-              ->getType()
-              .isConstQualified() &&
+  const auto *Text = dyn_cast_or_null<ValueDecl>(
+      Member ? Member->getImplicitObjectArgument()->getReferencedDeclOfCallee()
+             : nullptr);
+  return Text && Uses.mayBeWritten(*Text) &&
          isa_and_nonnull<DeclStmt, BinaryOperator>(
              Parents.getParentIgnoreParenCasts(&Call));
 }
@@ -181,7 +181,9 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
     if (End && !End->IgnoreParenImpCasts()->isNullPointerConstant(
                    Context, Expr::NPC_NeverValueDependent)) {
       clobber(value(End), "where a number ends");
-      emitEffect({.Op = Opcode::Escape, .Operands = {Texts[0]}});
+      // `*end = 0` then changes the buffer.
+      if (Use.Arguments[0]->IgnoreParenImpCasts()->getType()->isArrayType())
+        emitEffect({.Op = Opcode::Escape, .Operands = {Texts[0]}});
     }
     // stoi() throws where atoi() gives 0.
     if (Use.Callee.getName().starts_with("sto"))
@@ -189,7 +191,7 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
           {.Op = Opcode::ParseNumber, .Type = BoolType, .Operands = Texts}));
     return Measure(Opcode::ParseNumber, typeOf(Use.Whole.getType()));
   case Model::TextPointer:
-    if (keepsPointerIntoMutableText(Use.Whole, *Parents))
+    if (keepsPointerIntoMutableText(Use.Whole, *Parents, Builder.Uses))
       return std::nullopt;
     return Texts[0];
   default:

@@ -199,23 +199,16 @@ bool FunctionLowering::returnsInPlace(const Stmt &S) const {
          isBuiltInResult(*Return->getNRVOCandidate());
 }
 
-bool FunctionLowering::hasFirstUse(const VarDecl &D) const {
-  return Builder.isInitializedOnFirstUse(D) ||
-         (D.isStaticLocal() && D.hasInit() && !D.hasConstantInitialization() &&
-          D.getInit()->HasSideEffects(Context));
-}
-
 void FunctionLowering::lowerDeclaration(const VarDecl &D) {
   if (!D.hasLocalStorage()) {
-    if (!hasFirstUse(D))
+    // Any other has its value from Global::Initializer.
+    if (!Builder.isInitializedOnFirstUse(D))
       return;
     auto AddressOf = [&](uint32_t Global) {
       return emit({.Op = Opcode::GlobalAddress, .Target = Global});
     };
-    // Any other has its value from Global::Initializer.
-    if (Builder.isInitializedOnFirstUse(D))
-      initialize(AddressOf(Builder.global(D)), D.getType(), *D.getInit(),
-                 Builder.Places.ownPlace(D.getLocation()));
+    initialize(AddressOf(Builder.global(D)), D.getType(), *D.getInit(),
+               Builder.Places.ownPlace(D.getLocation()));
     return storeAt(AddressOf(Builder.guardOf(D)), BoolType,
                    constant(1, BoolType));
   }
@@ -433,8 +426,11 @@ Register FunctionLowering::lowerAggregate(const Expr &E,
       return Object;
     if (Array->getZExtSize() > MaxElements)
       return notUnderstood(E);
-    for (; At < Array->getZExtSize(); ++At)
+    for (; At < Array->getZExtSize(); ++At) {
+      ValuesByExpr OfThisElement;
+      llvm::SaveAndRestore Anew(ValuesOfDefault, &OfThisElement);
       initialize(offset(Object, At * Stride), ElementType, *Filler);
+    }
   } else if (Record && Record->isUnion()) {
     if (const auto *Field = List ? List->getInitializedFieldInUnion() : nullptr)
       TakeField(*Field);

@@ -170,6 +170,9 @@ bool ProgramBuilder::keepsItsValue(const VarDecl &D) const {
 bool ProgramBuilder::isInitializedOnFirstUse(const VarDecl &D) const {
   if (!D.isStaticLocal() || !D.hasInit() || D.hasConstantInitialization())
     return false;
+  // `static int id = ++count;` must not count each call.
+  if (D.getInit()->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+    return true;
   // What an initializer's launch returns belongs to the run that made it.
   return !keepsItsValue(D) || FunctionLowering::readsLocals(*D.getInit()) ||
          (Uses.matters(D) && !D.getType()->isPointerType());

@@ -126,10 +126,7 @@ TermId Interpreter::element(const Instruction &I, State &S, States &Forks) {
     return !C.IsFill &&
            (Terms.isConstant(C.Held.Id) || Terms.isKnownAddress(C.Held.Id));
   };
-  // After `if (n > 4) return;`, `&table[n]` may be the end of the table.
-  Range Known = S.Known.range(Terms, Index);
-  Range Valid = Known.intersect(
-      {0, I.Length && Known.Max == I.Length ? Known.Max : Wide(I.Length) - 1});
+  Range Valid = S.Known.range(Terms, Index).intersect({0, Wide(I.Length) - 1});
   if (Valid.isEmpty() || I.Length > MaxTableEntries ||
       (none_of(Heap.cellsIn(S, Bounds), IsDefinite) &&
        none_of(Heap.InitialBytes.overlapping(Bounds), IsDefinite)))

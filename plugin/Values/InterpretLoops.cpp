@@ -208,8 +208,13 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
     return;
   noteLoop(Head, Entering.mapped());
   // `if (cudaGetLastError()) for (;;) serveOnHost();` is no way to give up.
+  // An empty loop is.
+  auto DoesSomething = [&](const Schedule::Step &Inside) {
+    return !Stack.back().F.Blocks[Inside.BlockIndex].Instructions.empty();
+  };
   if (Loop.LoopExit == NoIndex && !Loop.LoopMayLaunch &&
-      !Out.TestedStatuses.empty())
+      !Out.TestedStatuses.empty() &&
+      any_of(ArrayRef(&Loop, Loop.LoopEnd - Head), DoesSomething))
     for (const State &S : Entering.mapped())
       noteSuccess(S, S.Conditions);
   runTrips(Paths, Head, std::move(Entering.mapped()));

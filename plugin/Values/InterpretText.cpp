@@ -139,7 +139,7 @@ TermId Interpreter::measureText(const Instruction &I, State &S) {
     // Only plain digits mean the same to every parser and in every base.
     int32_t Number = 0;
     if (!Text->getAsInteger(10, Number) &&
-        (Number == 0 || Text->front() != '0'))
+        (Number == 0 || !Text->ltrim('-').starts_with("0")))
       return Terms.cast(Terms.constant(AsksIfInvalid ? 0 : Number, Int32Type),
                         I.Type);
   }

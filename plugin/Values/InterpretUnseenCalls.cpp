@@ -100,7 +100,7 @@ void Interpreter::applyEffects(const Instruction &I, const Function &Callee,
       Heap.share(S, Argument, 1);
     // strcpy() returns its first argument, and strchr() a part of it.
     if (Position == 0 && I.Result != NoIndex && I.Type.IsPointer &&
-        (!IsConst || findsPartOfText(Callee.Name)))
+        (!IsConst || (Heap.isPrivate(Base) && findsPartOfText(Callee.Name))))
       Heap.escape(S, Argument);
     // cudaEventElapsedTime(&trial.time, ...) loses trial.status, too, and
     // memcmp() tests what it is shown.

@@ -367,7 +367,7 @@ private:
       ContextIds;
   /// The functions with a launch that some call was not followed into.
   llvm::SmallSetVector<uint32_t, 4> Skipped;
-  /// Those of them for which no steps were left.
+  /// The calls and the entry points for which no steps were left.
   llvm::SmallSetVector<uint32_t, 4> Unaffordable;
   /// The entry points for which a whole budget was too little.
   llvm::SmallVector<uint32_t> TooLarge;

@@ -74,6 +74,7 @@ private:
   bool isPositive(const State &S, TermId Id) const;
   TermId ceilingAfter(TermId Head, TermId Next) const;
   TermId widenStatus(TermId First, Range Bounds, Range AsSize);
+  bool changesOnlyByError(TermId First, TermId Next);
   std::optional<Cell> join(const Extent &Piece, const Cell *X, const Cell *Y);
   std::optional<Cell> joinOneSided(const Extent &Piece, const Cell *X,
                                    const Cell *Y);
@@ -183,6 +184,15 @@ TermId Merger::Join::widenStatus(TermId First, Range Bounds, Range AsSize) {
   return NoIndex;
 }
 
+/// In `if (status) rc = 1;` the code is still 0 while calls succeed. In
+/// `if (step == 500) rc = 1;` it is not.
+bool Merger::Join::changesOnlyByError(TermId First, TermId Next) {
+  Evaluator AllPass(Terms, M.Formulas);
+  AllPass.passAllStatuses();
+  return AllPass.holds(Other.Conditions) == Truth::False ||
+         AllPass.range(First).contains(AllPass.range(Next));
+}
+
 /// \p A is empty if the variable is uninitialized on that path.
 Value Merger::Join::join(std::optional<Value> A, Value B) {
   if (A && A->Id == B.Id)
@@ -234,6 +244,8 @@ Value Merger::Join::join(std::optional<Value> A, Value B) {
   TermId Ceiling = A ? ceilingAfter(First, B.Id) : NoIndex;
   if (A && IsCovered && Ours[0].isExact())
     return *A;
+  if (Sources == FromStatus && !changesOnlyByError(First, B.Id))
+    Sources |= FromLoss;
   if (A && IsCovered && First >= *FirstLoopTerm && M.Widened.contains(First) &&
       Sources == Before) {
     Terms.setCeiling(First, Ceiling);

@@ -70,7 +70,11 @@ static int threadsFor(Access access) {
   default: return 512;
   }
 }
-void combinedFlags() { small<<<1, threadsFor(Access(Read | Write))>>>(); } // want: fails block=512
+void combinedFlags() { small<<<1, threadsFor(Access(Read | Write))>>>(); } // want: may-fail
+void onlyByCast(Access access) {
+  switch (access) { case Read: case Write: return; }
+  small<<<1, 512>>>(); // want: no-error
+}
 enum class Precision { Half, Single };
 void onlyEnumerators(Precision precision) {
   int threads = 0;

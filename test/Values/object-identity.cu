@@ -3,6 +3,7 @@
 #include "launches.cuh"
 #include <algorithm>
 #include <cstdlib>
+#include <functional>
 #include <memory>
 #include <vector>
 
@@ -121,4 +122,27 @@ void bitsOfUnion() {
   assigned.all = 0;
   assigned.bits.high = 2;
   small<<<assigned.all, made.all>>>(); // want: no-error
+}
+
+struct Owner { int *threads = new int(128); };
+struct Owners { Owner each[2] = {}; };
+void eachElementAnew() {
+  Owners owners{};
+  *owners.each[0].threads = 512;
+  small<<<1, *owners.each[1].threads>>>(); // want: fits block=128
+}
+
+// None of these hides a size.
+static void launchFor(Pair *sizes) { small<<<1, sizes->first>>>(); } // want: fails
+void throughBaseOf(Both &both) { both.first = 512; launchFor(&both); }
+static void call(std::function<void()> task) { task(); }
+void afterFunction() {
+  int threads = 512;
+  call([&] { (void)threads; });
+  small<<<1, threads>>>(); // want: fails
+}
+struct Managed { int threads; static void *operator new(size_t bytes); };
+void twoObjects() {
+  Managed *first = new Managed{512}, *second = new Managed{128};
+  small<<<second->threads, first->threads>>>(); // want: fails
 }

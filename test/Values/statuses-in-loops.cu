@@ -29,3 +29,13 @@ void failures(float *p) {
   for (int i = 0; i < 1000; ++i) count += !clears(p);
   if (count == 0) small<<<1, 512>>>(); // want: fails
 }
+
+// A code that the loop sets for another reason than an error is no status.
+void setsCodeItself() {
+  int code = 0;
+  for (int step = 0; step < 1000 && code == 0; ++step) {
+    code = cudaDeviceSynchronize();
+    if (step == 500) code = 1;
+  }
+  if (code == 0) small<<<1, 512>>>(); // want: no-error
+}
