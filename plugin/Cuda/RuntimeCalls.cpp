@@ -152,6 +152,8 @@ TermId Runtime::setAttribute(const Instruction &I, State &S, States &Forks) {
       S.Known.range(Terms, Amount.Id).intersect({-1, 100}).isEmpty())
     return Fail(S);
   if (*Which == MaxDynamicSharedBytes) {
+    if (S.Known.range(Terms, Amount.Id).Max < 0)
+      return Fail(S);
     const Kernel *K = figuresOf(KernelId);
     Wide Most =
         Wide(On.Gpu.OptInSharedBytesPerBlock) - (K ? K->StaticSharedBytes : 0);
@@ -384,10 +386,14 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
     return Terms.status(I.Type);
   }
   case RuntimeFunction::ResetDevice:
+    // An opt-in outlasts it with CUDA 13.0, but nothing promises that.
     S.Bytes.update([&](Cell &C) {
-      return kernelIndexOf(C.Where.Base) == NoIndex ||
-             C.Where != attributeSlot(S, C.Where.Base,
-                                      C.Where.Begin % NumKernelAttributes);
+      bool IsAttribute =
+          kernelIndexOf(C.Where.Base) != NoIndex &&
+          C.Where == attributeSlot(S, C.Where.Base,
+                                   C.Where.Begin % NumKernelAttributes);
+      S.History.RanUnseenCode |= IsAttribute;
+      return !IsAttribute;
     });
     S.History.LastConfigured = NoIndex;
     return Terms.status(I.Type);

@@ -285,6 +285,9 @@ Register FunctionLowering::lowerOperator(BinaryOperatorKind Kind, Register A,
 
 Register FunctionLowering::lowerBinary(const BinaryOperator &E) {
   const Expr *Left = E.getLHS(), *Right = E.getRHS();
+  // In a default argument, nothing else has run the left side.
+  if (E.isCommaOp() && ValuesOfDefault)
+    value(Left);
   // In `(object.*method)()`, the call takes the object.
   if (E.isCommaOp() ||
       (E.isPtrMemOp() && Right->getType()->isMemberFunctionPointerType()))

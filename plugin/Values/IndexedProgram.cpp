@@ -99,11 +99,8 @@ static bool throwsOnPurpose(const Function &F) {
          });
 }
 
-static bool asksForError(const Block &B) {
-  return any_of(B.Instructions, [](const Instruction &I) {
-    return I.Op == Opcode::RuntimeCall &&
-           I.Callee == RuntimeFunction::LastError;
-  });
+static bool asksForError(const Instruction &I) {
+  return I.Op == Opcode::RuntimeCall && I.Callee == RuntimeFunction::LastError;
 }
 
 static uint32_t somePlaceIn(const Program &Code, const Function &F) {
@@ -141,7 +138,9 @@ IndexedProgram::IndexedProgram(const Program &Code, ClosedSymbols IsClosed)
                       isProbe(F.Name));
     if (throwsOnPurpose(F))
       Throwing.push_back(Index);
-    if (any_of(F.Blocks, asksForError))
+    if (any_of(F.Blocks, [](const Block &B) {
+          return any_of(B.Instructions, asksForError);
+        }))
       Asking.push_back(Index);
     if (handsOverProgram(F) || any_of(F.Blocks, [&, &F = F](const Block &B) {
           return callsExitWithZero(F, B);
@@ -189,6 +188,36 @@ bool IndexedProgram::mayEndWithSuccess(const Function &F,
                       ? MayExitWithSuccess[I.Target]
                       : I.Op == Opcode::CallIndirect && HandlerMayEndWell;
          });
+}
+
+bool IndexedProgram::mayHandleEarlierError(uint32_t FunctionIndex) {
+  if (!MayAskForError[FunctionIndex] ||
+      !HandlesEarlierError.try_emplace(FunctionIndex, false).second)
+    return HandlesEarlierError.lookup(FunctionIndex);
+  const Schedule &Order = scheduleOf(FunctionIndex);
+  for (const Schedule::Step &At : Order.Steps)
+    for (const Instruction &I :
+         Code.Functions[FunctionIndex].Blocks[At.BlockIndex].Instructions) {
+      bool IsCall = I.Op == Opcode::Call;
+      if (asksForError(I) ? IsOwnCode[FunctionIndex] && I.Result != NoIndex &&
+                                !Order.BeginsWithPlainCheck
+                          : IsCall && mayHandleEarlierError(I.Target))
+        return HandlesEarlierError[FunctionIndex] = true;
+      if (asksForError(I) || I.Op == Opcode::Launch ||
+          (IsCall && Graph.mayLaunch(I.Target)))
+        return false;
+    }
+  return false;
+}
+
+bool IndexedProgram::hasUnlistedErrorHandler() {
+  if (!HasUnlistedErrorHandler)
+    HasUnlistedErrorHandler =
+        any_of(MayAskForError.set_bits(), [&](unsigned Index) {
+          return Code.Functions[Index].HasUnlistedCaller &&
+                 mayHandleEarlierError(Index);
+        });
+  return *HasUnlistedErrorHandler;
 }
 
 /// After a refused launch, a program may do the work with these, fetch the data

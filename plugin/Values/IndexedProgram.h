@@ -38,6 +38,11 @@ public:
   /// What a call of a function that is not followed may do for a refused
   /// launch; nothing if it only reports or cleans up.
   std::optional<HostWork::Kind> workOf(uint32_t FunctionIndex);
+  /// Whether the function asks for the last error before it launches anything,
+  /// and can go on after one: `~Guard() { if (cudaGetLastError()) retry(); }`
+  bool mayHandleEarlierError(uint32_t FunctionIndex);
+  /// Whether a function that code outside the launch program calls does so.
+  bool hasUnlistedErrorHandler();
   /// Whether \p B may end the program, and not with a failure.
   bool mayEndWithSuccess(const Function &F, const Block &B) const;
   bool mayChange(HiddenState Which) const {
@@ -85,6 +90,8 @@ private:
   llvm::DenseMap<uint32_t, uint32_t> StatusParameters;
   std::map<uint32_t, Schedule> Schedules;
   llvm::DenseMap<uint32_t, std::optional<HostWork::Kind>> KindsOfWork;
+  llvm::DenseMap<uint32_t, bool> HandlesEarlierError;
+  std::optional<bool> HasUnlistedErrorHandler;
   llvm::SmallSet<HiddenState, 4> ChangedStates;
   /// An error handler behind a pointer may call exit(0) or longjmp().
   bool HandlerMayEndWell = false;

@@ -279,6 +279,9 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
       Heap.relocate(S, Operand(0), Operand(1), I.Bytes);
     return;
   case Opcode::ZeroBytes:
+    // This also stands for a destructor that is not followed.
+    if (Terms.is(Operand(0), Leaf::Kind::Lost))
+      keepErrorForUnseenCode(S);
     return Heap.zero(S, Operand(0), I.Bytes);
   case Opcode::Clobber: {
     uint8_t Sources = S.History.MayReadAgain ? FromLoss : I.Sources & FromLoss;

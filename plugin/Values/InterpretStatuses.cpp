@@ -79,6 +79,15 @@ void Interpreter::keepErrorForCallbacks(const State &S) {
     keepStatuses(Pending->Id);
 }
 
+void Interpreter::keepErrorForUnseenCode(const State &S) {
+  const Value *Pending = pendingError(S);
+  if (Pending && (Indexed.hasUnlistedErrorHandler() ||
+                  any_of(Heap.EscapedFunctions, [&](uint32_t Index) {
+                    return Indexed.mayHandleEarlierError(Index);
+                  })))
+    keepStatuses(Pending->Id);
+}
+
 /// A status in an error_code or a map can be tested without it showing.
 void Interpreter::keepStatusesIn(const Instruction &I, State &S) {
   constexpr size_t MaxObjects = 16;

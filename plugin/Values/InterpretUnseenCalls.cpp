@@ -193,6 +193,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
         IsArbitrary && Index != NoIndex ? NoIndex : errorShownBy(I, S);
     bool IsHuge = asksForTooMuch(I, Callee, S);
     applyEffects(I, Callee, Cause, S);
+    if (Callee.CallEffects <= Effects::Library)
+      keepErrorForUnseenCode(S);
     if (IsSkipped || Callee.ReturnsTwice)
       forgetProgramWrites(Index, Cause, S);
     if (!IsHuge && allocatesDeviceMemory(Callee.Name))

@@ -321,6 +321,9 @@ private:
   void keepStatusesIn(const Instruction &I, State &S);
   /// For a path that ends: keeps an error that nothing has asked for yet.
   void keepErrorForCallbacks(const State &S);
+  /// The same, where code that is not followed may call one of the program's
+  /// functions that handles it.
+  void keepErrorForUnseenCode(const State &S);
   /// The status that the call \p I is given, as a code or as text, or NoIndex.
   TermId errorShownBy(const Instruction &I, State &S);
   /// Notes that \p Text is made from \p Status, unless that is NoIndex.

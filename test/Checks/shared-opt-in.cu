@@ -66,3 +66,7 @@ void onceThenLowered() {
 }
 void lowersAnother() { OPT_IN(own<18>, 1024); }
 void inputAfterLowered(int bytes) { own<18><<<1, 32, bytes>>>(); } // want: unknown "the opt-in on line"
+void negativeIsRefused() {
+  if (OPT_IN(own<40>, -1)) cudaGetLastError();
+  own<40><<<1, 32, KiB>>>(); // want: no-error
+}
