@@ -415,6 +415,10 @@ InputLimits LimitFinder::run() {
       }))
     limitCooperativeGrid();
   findZeros();
+  Result.NeedsInputBelowOne =
+      !Demands.empty() && none_of(L.Paths, [&](const Launch::Path &P) {
+        return Solver.isPossible(P);
+      });
   C.SolvingSteps[L.Site] += Solver.steps();
   return std::move(Result);
 }

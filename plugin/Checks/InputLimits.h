@@ -44,6 +44,8 @@ struct InputLimits {
   /// By Objection::Part: some inputs may break a demand on it; and there is a
   /// demand that Limits do not cover.
   std::array<bool, 4> IsOpen = {}, IsUnsolved = {};
+  /// There are demands, and only an input below 1 comes to the launch.
+  bool NeedsInputBelowOne = false;
 };
 
 InputLimits findInputLimits(const TracedProgram &C, const Launch &L);

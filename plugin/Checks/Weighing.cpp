@@ -232,6 +232,9 @@ void Weighing::run() {
     // `if (n == 0) k<<<1, n>>>();` works for all inputs from 1 up.
     F.Result = Verdict::Unknown;
     F.Reason = "it is reached only for an input below 1, and then fails";
+  } else if (Solved.NeedsInputBelowOne) {
+    F.Result = Verdict::Unknown;
+    F.Reason = "it is reached only for an input below 1, and may then fail";
   } else {
     F.Result = Verdict::Fits;
   }

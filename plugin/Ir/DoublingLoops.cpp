@@ -28,15 +28,17 @@ static bool dependsOn(const Block &B, Register R, Register Variable) {
   return is_contained(Sources, Variable);
 }
 
-/// Whether \p B changes nothing that another block can see but \p Variable.
+/// Whether \p B changes nothing but \p Variable that another block can see, or
+/// its own next trip, as in `while (q < (m /= 2))`.
 static bool changesOnly(const Function &F, const Block &B, Register Variable) {
   return all_of(B.Instructions, [&](const Instruction &I) {
+    auto Reads = [&](const Instruction &User) {
+      return is_contained(User.Operands, I.Result);
+    };
     auto Uses = [&](const Block &Other) {
-      return &Other != &B &&
-             (Other.Operand == I.Result ||
-              any_of(Other.Instructions, [&](const Instruction &User) {
-                return is_contained(User.Operands, I.Result);
-              }));
+      return &Other == &B ? std::any_of(B.Instructions.data(), &I + 1, Reads)
+                          : Other.Operand == I.Result ||
+                                any_of(Other.Instructions, Reads);
     };
     return !infoOf(I.Op).HasEffect &&
            (I.Result == Variable || none_of(F.Blocks, Uses));

@@ -134,7 +134,8 @@ Range occupancy::computeMath(MathFunction Function, ScalarType Type,
       Function == MathFunction::Power || Function == MathFunction::Modulo;
   bool IsMonotonic = !TakesTwo || (A.isExact() && B.isExact()) ||
                      (Function == MathFunction::Power && A.Min > 0);
-  if (!IsMonotonic)
+  // Zero has one key, so the sign of pow(0, -1) is not known.
+  if (!IsMonotonic || (TakesTwo && A.is(0) && B.Min < 0))
     return Range::of(Type);
   return overFloats(Type, A, TakesTwo ? B : Range::exactly(0),
                     [&](double X, double Y) -> double {

@@ -24,6 +24,40 @@ static Range fitToType(Range R, const Term &T, bool AsSize) {
   return R.isExact() ? Range::exactly(Wrapped.Min) : Wrapped;
 }
 
+/// As a size, an unsigned \p Side of \p T keeps the negative \p Values that it
+/// was converted from. Says whether \p T must see the huge ones instead.
+static bool needsWrapping(const TermPool &Terms, const Term &T, TermId Side,
+                          const Range &Values) {
+  // The low bits of these results follow from those of the operands.
+  constexpr Opcode Modular[] = {Opcode::Cast,      Opcode::Add,
+                                Opcode::Subtract,  Opcode::Multiply,
+                                Opcode::ShiftLeft, Opcode::And};
+  const Term &Of = Terms[Side];
+  if (Values.Min >= 0 || Of.Type.IsSigned || Of.Type.IsFloat ||
+      (is_contained(Modular, T.Op) && !T.Type.IsFloat))
+    return false;
+  // An input is not negative, but `-n % 256` and `max(n - 4, 32u)` still wrap.
+  return Of.Sources & FromLoss || Values.Max <= 0 ||
+         T.Op == Opcode::Remainder ||
+         (T.Op == Opcode::Max &&
+          Terms[Terms.withoutCasts(Side)].Op == Opcode::Subtract);
+}
+
+/// In `count + offset`, a huge offset is a negative one that was converted.
+static void undoConversion(const Term &T, Range &A, Range &B) {
+  Range All = Range::of(T.Type);
+  if (T.Type.IsSigned || T.Type.IsFloat || T.Type.Bits < 32 ||
+      (T.Op != Opcode::Add && T.Op != Opcode::Subtract &&
+       T.Op != Opcode::Multiply) ||
+      All.contains(compute(T.Op, T.Type, A, B)))
+    return;
+  for (Range *Values : {&A, &B})
+    if (Values->Min > All.Max / 2) {
+      Values->Min -= All.Max + 1;
+      Values->Max -= All.Max + 1;
+    }
+}
+
 Range TermPool::evaluate(TermId Id, bool AsSize,
                          function_ref<Range(TermId, bool)> Operand) const {
   const Term &T = Terms[Id];
@@ -38,7 +72,13 @@ Range TermPool::evaluate(TermId Id, bool AsSize,
   // A comparison has no sizes: it must come out as it does at run time.
   AsSize = AsSize && T.Type != BoolType;
   ScalarType From = Terms[T.A].Type;
-  Range A = Operand(T.A, AsSize);
+  auto RangeOf = [&](TermId Side) {
+    Range Values = Operand(Side, AsSize);
+    return AsSize && needsWrapping(*this, T, Side, Values)
+               ? Operand(Side, false)
+               : Values;
+  };
+  Range A = RangeOf(T.A);
   if (T.Op == Opcode::Cast) {
     if (!From.IsFloat && !T.Type.IsFloat)
       return fitToType(A, T, AsSize);
@@ -50,12 +90,14 @@ Range TermPool::evaluate(TermId Id, bool AsSize,
                                      : All;
   }
 
-  Range B = T.B == T.A ? A : Operand(T.B, AsSize);
+  Range B = T.B == T.A ? A : RangeOf(T.B);
   if (T.Op == Opcode::Math)
     return fitToType(computeMath(MathFunction(T.Immediate), T.Type, A, B), T,
                      AsSize);
   if (From.IsFloat && !T.Type.IsFloat && mayBeNaN(A.hull(B), From))
     return All;
+  if (AsSize)
+    undoConversion(T, A, B);
   Range Result = T.Type.IsFloat
                      ? computeFloat(T.Op, T.Type, A, B)
                      : fitToType(compute(T.Op, T.Type, A, B), T, AsSize);
@@ -73,8 +115,8 @@ Range TermPool::restrict(TermId Id, Range Values, Range Learned) const {
   const Term &T = Terms[Id];
   // `size_t left = count - 16; if (left != 0)` lets negative counts through,
   // which are huge at run time and still negative as sizes.
-  if (T.Op == Opcode::Cast && !T.Type.IsSigned && !T.Type.IsFloat &&
-      Values.Min < 0 && Learned.Max == Range::of(T.Type).Max)
+  if ((T.Op == Opcode::Cast || T.Sources & FromLoss) && !T.Type.IsSigned &&
+      !T.Type.IsFloat && Values.Min < 0 && Learned.Max == Range::of(T.Type).Max)
     Learned.Min = Values.Min;
   return Values.intersect(Learned);
 }

@@ -250,6 +250,12 @@ TermId TermPool::binary(Opcode Op, ScalarType Type, TermId A, TermId B) {
         zeroLowBits(*this, A) >= unsigned(llvm::countr_zero(Divisor)))
       return constant(0, Type, Terms[A].Sources | Terms[B].Sources);
   }
+  // `count + offset` with an offset of -1 is `count - 1`.
+  if ((Op == Opcode::Add || Op == Opcode::Subtract) && !Type.IsSigned &&
+      !Type.IsFloat && Type.Bits >= 32 && !isConstant(A) && isConstant(B))
+    if (Wide Negated = wrap(-number(B), Type); Negated < number(B))
+      return binary(Op == Opcode::Add ? Opcode::Subtract : Opcode::Add, Type, A,
+                    constant(Negated, Type, Terms[B].Sources));
   // x + 0 and x * 1 are x, and so share what is known of it.
   if (!Type.IsFloat && Terms[A].Type == Type && !isConstant(A) &&
       isConstant(B)) {

@@ -55,3 +55,13 @@ void tailOfRounded(int n) { if ((n + 31) / 32 * 32 % 16) small<<<1, 512>>>(); } 
 void tailOfShifted(unsigned n) { if (int(n << 2) + 8 & 3) small<<<1, 512>>>(); } // want: unreachable
 void tailOfLess(int n) { if ((n + 7) / 8 * 8 % 16) small<<<1, 512>>>(); } // want: fails
 void tailOfOdd(unsigned n) { if (n * 3 % 3) small<<<1, 512>>>(); } // want: not-fits
+
+// Unsigned arithmetic that wraps on purpose.
+void addsNegative(size_t n) { const int halo = -1; plain<<<(n + halo + 255) / 256, 256>>>(); } // want: limit ok(2) bad(1)
+void addsEitherNegative(unsigned n, bool wide) { if (n > 2 && n <= 256) small<<<1, n + (wide ? -2 : -1)>>>(); } // want: fits
+void addsSomeNegative(unsigned n, int d) { if (d < 0 && d > -3) small<<<1, n + d>>>(); } // want: no-error
+void addsNegativeProduct(unsigned n) { int step = -4; small<<<1, 256 + n * step>>>(); } // want: no-error
+void pads(size_t n) { if (n % 256) small<<<1, -n % 256>>>(); } // want: quiet
+void padsTooFar(unsigned n) { if (n <= 250) small<<<1, n + -n % 128 + 1>>>(); } // want: not-fits
+void underflowsInMax(int n) { if (n <= 100) small<<<1, std::max<size_t>(n - 4, 32)>>>(); } // want: not-fits
+void underflowsInTest(int n, size_t t) { if (n <= 128 && t < n - 2) small<<<1, t>>>(); } // want: not-fits

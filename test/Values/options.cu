@@ -81,3 +81,5 @@ void readTwice(FILE *file, int format) {
   if (format) std::fscanf(file, "%d", &rows); else std::fscanf(file, "rows %d", &rows);
   small<<<dim3(1, rows), 32>>>(); // want: unknown "rows <= 65535"
 }
+
+void halvesBound() { int m = 4096, q = 1; while (q < (m /= 2)) q *= 2; small<<<1, q>>>(); } // want: fits block=64
