@@ -21,7 +21,8 @@ static void limitSharedBytes(const Subject &S, Demand::OnPath &On) {
   const Configuration &C = S.Config;
   Wide Static = S.Launched.Figures ? S.Launched.Figures->StaticSharedBytes : 0;
   if (C.OptInIsSharedBytes) {
-    On.Allowed.Max = Far;
+    On.Allowed.Max =
+        C.OptInBytes ? Far : Wide(S.Gpu.OptInSharedBytesPerBlock) - Static;
   } else if (C.OptInBytes) {
     On.Allowed.Max = std::max<Wide>(C.OptInBytes->Min, 0);
     On.IsExact = C.OptInBytes->isExact() && C.AttributesAreCurrent;

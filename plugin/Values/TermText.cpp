@@ -5,6 +5,7 @@
 #include "Values/OptionVariables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
+#include <charconv>
 
 using namespace llvm;
 using namespace occupancy;
@@ -240,11 +241,23 @@ std::string Speller::spellOperator(TermId Id, Slack Allowed,
   }
 }
 
+/// The shortest literal that has this very value.
+static std::string spellFloat(double Number, ScalarType Type) {
+  bool IsSingle = Type.Bits == 32;
+  std::array<char, 32> Digits;
+  std::string Text(
+      Digits.data(),
+      IsSingle ? std::to_chars(Digits.begin(), Digits.end(), float(Number)).ptr
+               : std::to_chars(Digits.begin(), Digits.end(), Number).ptr);
+  return Text + (Text.find_first_of(".e") == std::string::npos ? ".0" : "") +
+         (IsSingle ? "f" : "");
+}
+
 std::string Speller::spell(TermId Id, Slack Allowed, Precedence Needed) {
   const Term &T = Terms[Id];
   if (T.Op == Opcode::Constant)
     return T.Type.IsFloat
-               ? formatv("{0:F6}", decodeFloat(Terms.number(Id), T.Type)).str()
+               ? spellFloat(decodeFloat(Terms.number(Id), T.Type), T.Type)
                : toString(Terms.number(Id));
   if (NodesLeft == 0)
     return fail();

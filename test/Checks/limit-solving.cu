@@ -44,3 +44,19 @@ void wrapsBack() {
   size_t less = std::clamp(unseen(), 2, 512);
   small<<<1, dim3(32 + -less)>>>(); // want: no-error
 }
+
+void negativeOnOnePath(int m) {
+  int threads = 32;
+  if (m > 16) threads = 256; else if (m < 8) threads = 64;
+  plain<<<dim3(1, m - 16), threads>>>(); // want: unknown "m >= 17"
+}
+void smallFactor(int n, int m) {
+  plain<<<dim3(1, ceil(double(n) * m * (1.0 / 1024))), 32>>>(); // want: unknown "* 0.0009765625"
+}
+void allowsAllSharedMemory(int bytes) {
+  // cudaLaunchAttributeSharedMemoryMode and its AllowNonPortable, from CUDA 13.2.
+  cudaLaunchAttribute mode{cudaLaunchAttributeID(18)};
+  mode.val.cooperative = 2;
+  cudaLaunchConfig_t config{1, 32, size_t(bytes), nullptr, &mode, 1};
+  cudaLaunchKernelEx(&config, plain); // want: unknown "bytes <= 232448"
+}
