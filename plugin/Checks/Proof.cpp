@@ -75,6 +75,13 @@ static bool isRefusedByAllGpus(const Launch::Path &P) {
                 [](const Objection &O) { return !O.IsLackOfThisGpu; });
 }
 
+/// With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
+/// skipped.
+static bool isEmptyLaunch(const Launch::Path &P) {
+  return any_of(refusalsOf(P),
+                [](const Objection &O) { return O.Amount == 0u; });
+}
+
 /// Nearly every grid is too large for some input, and no probe is about that.
 static bool mayRefuseBlock(const Launch::Path &P) {
   return P.isRefused() || any_of(P.Objections, [](const Objection &O) {
@@ -238,6 +245,8 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
                      .Passes = Passes,
                      .Given = C.Paths.Given.getArrayRef(),
                      .ChoosesInputs = !HingesOnThisGpu,
+                     .TrustsPrivateNumbers =
+                         none_of(refusedPaths(L), isEmptyLaunch),
                      .WantsNeeded = true};
   if (TrustsLibraries)
     Query.Goal = withoutLibraryTests(Query.Goal);

@@ -118,6 +118,19 @@ SmallBitVector CopyFinder::run(const CXXConstructorDecl &Constructor) {
   return OnlyCopies ? Fields : SmallBitVector();
 }
 
+/// No other code can name a private nested type, and so cannot make one.
+static bool isPrivateType(const TagDecl *Type) {
+  return Type && Type->getDeclContext()->isRecord() &&
+         Type->getFirstDecl()->getAccess() != AS_public;
+}
+
+/// `Plan(Key, int block)` is public only for make_shared().
+static bool needsKey(const CXXConstructorDecl &Constructor) {
+  return llvm::any_of(Constructor.parameters(), [](const ParmVarDecl *P) {
+    return isPrivateType(P->getType().getNonReferenceType()->getAsTagDecl());
+  });
+}
+
 /// Of one constructor only: two may each restrict what the other copies.
 const SmallBitVector &PrivateMembers::copiedFields(const CXXRecordDecl &Class) {
   auto [Entry, IsNew] = Copied.try_emplace(&Class);
@@ -133,7 +146,7 @@ const SmallBitVector &PrivateMembers::copiedFields(const CXXRecordDecl &Class) {
   for (const CXXConstructorDecl *Declared : Written->ctors()) {
     const FunctionDecl *Defined = nullptr;
     if (Declared->getAccess() != AS_public || !Declared->getBody(Defined) ||
-        Declared->getTrailingRequiresClause())
+        Declared->getTrailingRequiresClause() || needsKey(*Declared))
       continue;
     SmallBitVector Found = CopyFinder().run(*cast<CXXConstructorDecl>(Defined));
     if (Found.count() > Entry->second.count())
@@ -168,7 +181,7 @@ bool PrivateMembers::contains(const Decl &D, AccessSpecifier Access) {
     return false;
   // A header has only `struct Plan;`, so no other file can set its members.
   const RecordDecl *Record = Field->getParent();
-  if (Access != Field->getAccess() ||
+  if (Access != Field->getAccess() || isPrivateType(Record) ||
       (Sources.isInMainFile(Record->getLocation()) &&
        !Sources.isInMainFile(Record->getFirstDecl()->getLocation())))
     return true;
@@ -220,7 +233,7 @@ static bool maySet(const Decl *Member, const FieldDecl &Field) {
 
 bool PrivateMembers::isNeverSet(const Decl &D) {
   const auto *Field = dyn_cast<FieldDecl>(&D);
-  if (!Field || Field->getAccess() != AS_private)
+  if (!Field || Field->getAccess() == AS_protected || !isHidden(*Field))
     return false;
   auto [Entry, IsNew] = NeverSet.try_emplace(Field);
   if (IsNew)

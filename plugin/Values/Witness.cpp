@@ -122,8 +122,8 @@ bool Search::canChoose(TermId Id) const {
 /// Its class decides what a private number is, so only that it is positive is
 /// assumed.
 bool Search::isUsualPrivateNumber(TermId Id) const {
-  return Query.ChoosesInputs && Terms.isFreeInput(Id) && !canChoose(Id) &&
-         !Terms[Id].Type.IsFloat &&
+  return Query.ChoosesInputs && Query.TrustsPrivateNumbers &&
+         Terms.isFreeInput(Id) && !canChoose(Id) && !Terms[Id].Type.IsFloat &&
          Terms.leaf(Id).Read != Leaf::Reading::Spelling &&
          Range::of(Terms[Id].Type).contains(UsualPrivateNumbers);
 }

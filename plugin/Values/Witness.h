@@ -45,6 +45,8 @@ struct WitnessQuery {
   bool ChoosesInputs = true;
   /// A proof may not, since it does not know what their class lets them be.
   bool ChoosesPrivateMembers = false;
+  /// If false, a private number may be 0.
+  bool TrustsPrivateNumbers = true;
   /// If there are any, they replace Goal: the search takes the nearest, and
   /// settles for inputs with which it may hold. That is a guess, and no
   /// witness.

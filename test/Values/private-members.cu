@@ -106,3 +106,29 @@ void clear(Serial &x) { x.clear(); }
 struct Line final : Open { int rank() const override { return 1; } };
 static void ofAnyRank(const Open &x) { if (x.rank() == 3) small<<<1, 512>>>(); } // want: no-error
 void ofLine(const Line &x) { ofAnyRank(x); }
+
+class Engine { struct Impl; };
+struct Engine::Impl { int block; void warmUp(); };
+void Engine::Impl::warmUp() { if (block == 512) small<<<1, 512>>>(); } // want: no-error
+
+class KeyedPlan {
+  struct Key { explicit Key() = default; };
+  int block;
+public:
+  KeyedPlan(Key, int threads) : block(threads) {}
+  void run();
+};
+void KeyedPlan::run() { if (block == 512) small<<<1, 512>>>(); } // want: no-error
+
+// A constant that turns a part of the work off also turns off its launch.
+class Chunked {
+  size_t tail;
+public:
+  Chunked();
+  void finish();
+};
+Chunked::Chunked() { tail = 4096 % 1024; }
+void Chunked::finish() { if (tail) small<<<(4096 % 1024 + 255) / 256, 256>>>(); } // want: no-error
+
+struct Staged { const int stages = 256 / 512; Staged() {} };
+void runStaged(const Staged &plan) { if (plan.stages) small<<<1, 512>>>(); } // want: no-error
