@@ -170,7 +170,8 @@ bool occupancy::mayBePassedOver(const TracedProgram &C, const Launch &L,
     return Statuses.givesUpAfter(P.Config->Status);
   };
   if (C.Outside.mayBeCalledIndirectly(L.EntryPoint))
-    return !Entry.IsAssignedToField || !C.Paths.BeyondBudget[L.EntryPoint] ||
+    return !C.Paths.InstalledMethods.contains(L.EntryPoint) ||
+           !C.Paths.BeyondBudget[L.EntryPoint] ||
            !all_of(refusedPaths(L), GivesUp);
   return isExported(C, L) && mayBeLookedUp(C.Source, Entry);
 }

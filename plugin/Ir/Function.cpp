@@ -43,6 +43,7 @@ ArrayRef<OpcodeInfo> opcodes() {
       {"allocate", Any},
       {"offset", 1},
       {"element", 2},
+      {"elements", 2},
       {"map_slot", 2, None, Effect},
       {"load", 1},
       {"store", 2, None, Effect},

@@ -94,6 +94,7 @@ enum class Opcode : uint8_t {
   Allocate,        ///< A new heap object, or null; operands multiply to a size.
   Offset,    ///< a plus Number: a member of Bytes, or a base of Length, if set.
   Element,   ///< Element b, of Bytes each, of the Length (or 0) at a.
+  Elements,  ///< a, for an array of b elements; lost if there are none.
   MapSlot,   ///< For the key b, of Bytes, in the map at a; null if not known.
   Load,      ///< Name, from the address a; see Instruction::Sources.
   Store,     ///< b, to the address a.
@@ -205,7 +206,8 @@ struct Instruction {
   /// FromLoss for an atomic or, with FromPrivate, a member that nothing sets.
   uint8_t Sources = FromConstants;
   /// For a GlobalAddress: this function does not write the global. For an
-  /// Input: asking again gives the same, and a literal can name it.
+  /// Input: asking again gives the same, and a literal can name it. For a
+  /// Store to a global: no unseen code writes through the stored pointer.
   bool IsReadOnly = false;
   /// For a load or a call: how the source spells its result.
   uint32_t Name = NoIndex;

@@ -265,7 +265,8 @@ std::optional<Register> FunctionLowering::lowerVector(const LibraryUse &Use) {
   case Model::VectorIsEmpty:
     return arithmetic(Opcode::Equal, BoolType, Length(), constant(0, SizeType));
   case Model::VectorData:
-    return loadAt(Use.Object, AddressType);
+    return emit({.Op = Opcode::Elements,
+                 .Operands = {loadAt(Use.Object, AddressType), Length()}});
   case Model::VectorCheckedElement: {
     Register Position = value(Use.Arguments[0]);
     throwUnless(arithmetic(Opcode::Less, BoolType, Position, Length()),

@@ -6,6 +6,7 @@
 #include "Launches/ParallelRegions.h"
 #include "Library/CallNames.h"
 #include "clang/AST/StmtCXX.h"
+#include "clang/Analysis/AnyCall.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace clang;
@@ -45,6 +46,25 @@ static llvm::SetVector<const Stmt *> findUnevaluated(const CFG &Graph) {
   return Found;
 }
 
+/// Code that is left out of the program may run at any time. So the callee in
+/// `if (Debug) setTile(8);` is added, which shows that nothing calls it.
+static void addDeadWriters(ProgramBuilder &Builder, const CFG &Graph,
+                           ArrayRef<const CFGBlock *> Reachable) {
+  llvm::DenseSet<const CFGBlock *> Live(llvm::from_range, Reachable);
+  for (const CFGBlock *Source : Graph)
+    for (const CFGElement &Element : *Source) {
+      std::optional<CFGStmt> S = Element.getAs<CFGStmt>();
+      std::optional<AnyCall> Call;
+      if (S && !Live.contains(Source))
+        if (const auto *E = dyn_cast<Expr>(S->getStmt()))
+          Call = AnyCall::forExpr(E);
+      const auto *Callee =
+          Call ? dyn_cast_or_null<FunctionDecl>(Call->getDecl()) : nullptr;
+      if (Callee && Builder.Uses.changesGlobal(definitionOf(*Callee)))
+        Builder.function(*Callee);
+    }
+}
+
 void FunctionLowering::run() {
   const auto *Variable = dyn_cast<VarDecl>(&Definition);
   auto *Body =
@@ -81,9 +101,11 @@ void FunctionLowering::run() {
     if (const FunctionDecl *Lambda = invokedCallOperator(Definition))
       forwardParameters(*Lambda);
     finish(Block::Exit::Jump, NoIndex, indexOf(Graph->getEntry()));
-    for (const CFGBlock *Source : reachableBlocks(*Graph))
+    auto Reachable = reachableBlocks(*Graph);
+    for (const CFGBlock *Source : Reachable)
       if (Source != &Graph->getExit())
         lowerBlock(*Source);
+    addDeadWriters(Builder, *Graph, Reachable);
 
     Current = indexOf(Graph->getExit());
     if (Variable)

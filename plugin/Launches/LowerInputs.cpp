@@ -112,8 +112,17 @@ Register FunctionLowering::lowerGetopt(const LibraryUse &Use) {
                           .Operands = {value(Use.Arguments[1])}});
   nameAfter(Use.Whole);
   // An option can set a flag that its table points to.
-  if (Use.Callee.getName() == "getopt_long")
+  if (Use.Callee.getName() != "getopt")
     emitCall(Use.Whole, &Use.Callee, NoIndex, NoIndex, false, Use.Arguments);
+  if (const auto *Text = Context.getTranslationUnitDecl()
+                             ->lookup(&Context.Idents.get("optarg"))
+                             .find_first<VarDecl>())
+    emitEffect({.Op = Opcode::Store,
+                .Operands = {emit({.Op = Opcode::GlobalAddress,
+                                   .Target = Builder.global(*Text)}),
+                             emit({.Op = Opcode::Input,
+                                   .Name = Builder.name("optarg")})},
+                .IsReadOnly = true});
 
   constexpr char FirstLetter = '@';
   uint64_t Letters = 0;

@@ -285,10 +285,6 @@ Register FunctionLowering::lowerReference(const ValueDecl &D, const Expr &E) {
   } else if (std::optional<unsigned> Property = Builder.declaredProperty(D)) {
     return temporaryHolding(deviceProperty(*Property, typeOf(Stored)),
                             typeOf(Stored));
-  } else if (Variable->isExternC() && Variable->getName() == "optarg") {
-    return temporaryHolding(
-        emit({.Op = Opcode::Input, .Name = Builder.name("optarg")}),
-        AddressType);
   } else if (Variable->isExternC() && Stored->isIntegerType() &&
              !Stored.isConstQualified() && !Variable->getDefinition() &&
              Context.getSourceManager().isInSystemHeader(

@@ -171,7 +171,8 @@ bool ProgramBuilder::isInitializedOnFirstUse(const VarDecl &D) const {
   if (!D.isStaticLocal() || !D.hasInit() || D.hasConstantInitialization())
     return false;
   // `static int id = ++count;` must not count each call.
-  if (D.getInit()->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
+  if (D.getInit()->HasSideEffects(Context, /*IncludePossibleEffects=*/false) ||
+      Uses.changesGlobal(D))
     return true;
   // What an initializer's launch returns belongs to the run that made it.
   return !keepsItsValue(D) || FunctionLowering::readsLocals(*D.getInit()) ||

@@ -111,8 +111,12 @@ private:
       return;
     const ValueDecl &Definition = definitionOf(D);
     Mentions.References.insert(&Definition);
-    if (Variable && How == Use::Other)
+    if (Variable && How == Use::Other) {
       Mentions.Writes.insert(&Definition);
+      Mentions.ChangesGlobal |=
+          !D.getASTContext().getSourceManager().isInSystemHeader(
+              Definition.getLocation());
+    }
     if (Function && How != Use::Call)
       Mentions.AddressesTaken.push_back(&Definition);
     Owner.Found.insert(&Definition);
@@ -147,6 +151,16 @@ private:
         !isa_and_nonnull<EnumConstantDecl>(
             Cast.getSubExpr()->getReferencedDeclOfCallee()))
       Owner.MadeFromNumbers.insert(Enum->getCanonicalDecl());
+  }
+
+  void noteDeclaration(const Decl &D) {
+    if (const auto *Cleanup = D.getAttr<CleanupAttr>())
+      refer(*Cleanup->getFunctionDecl(), Use::Call);
+    // `static int id = nextId();` runs even if nothing uses it.
+    if (const auto *Variable = dyn_cast<VarDecl>(&D);
+        Variable && Variable->isStaticLocal() && Variable->hasInit() &&
+        !Variable->hasConstantInitialization())
+      Owner.Found.insert(Variable);
   }
 
   void walkCall(const CallExpr &Call) {
@@ -237,8 +251,7 @@ private:
       walk(Region->getCapturedStmt(), Use::Other);
     } else if (const auto *Declarations = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Declarations->decls())
-        if (const auto *Cleanup = D->getAttr<CleanupAttr>())
-          refer(*Cleanup->getFunctionDecl(), Use::Call);
+        noteDeclaration(*D);
     }
     if (!isa<ParenExpr, ArraySubscriptExpr>(S))
       How = Use::Other;
@@ -343,7 +356,7 @@ Survey::Survey(ArrayRef<Decl *> TopLevel) {
         Mentions.Matters = true;
       }
   for (auto Flag : {&Body::Matters, &Body::AsksDevice, &Body::InstallsHandler,
-                    &Body::Exits})
+                    &Body::Exits, &Body::ChangesGlobal})
     propagate(Flag);
   // A global's constructor may end the program if the GPU is too small, or
   // make it succeed where it would abort.
@@ -372,6 +385,11 @@ const FunctionDecl *Survey::launchApiBehind(const CallExpr &Call) const {
 bool Survey::matters(const ValueDecl &Definition) const {
   const auto *Entry = Bodies.find(&Definition);
   return Entry != Bodies.end() && Entry->second.Matters;
+}
+
+bool Survey::changesGlobal(const ValueDecl &Definition) const {
+  const auto *Entry = Bodies.find(&Definition);
+  return Entry != Bodies.end() && Entry->second.ChangesGlobal;
 }
 
 bool Survey::mayBeWritten(const ValueDecl &Variable) const {

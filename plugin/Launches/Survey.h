@@ -45,6 +45,8 @@ public:
     /// It, or something that it refers to, asks about the GPU; installs a
     /// function for the end of the program; and calls exit().
     bool AsksDevice = false, InstallsHandler = false, Exits = false;
+    /// It, or something that it refers to, may change a global of the project.
+    bool ChangesGlobal = false;
   };
 
   explicit Survey(llvm::ArrayRef<clang::Decl *> TopLevel);
@@ -53,6 +55,7 @@ public:
     return Bodies;
   }
   bool matters(const clang::ValueDecl &Definition) const;
+  bool changesGlobal(const clang::ValueDecl &Definition) const;
   /// Whether the code may change \p Variable, a global or a field.
   bool mayBeWritten(const clang::ValueDecl &Variable) const;
   /// Whether code can write the global \p D without naming it.

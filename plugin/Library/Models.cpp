@@ -51,7 +51,8 @@ static constexpr LibraryCall Calls[] = {
 
   {"", "getenv secure_getenv", Environment},
   {"", "fopen", OpenFile},
-  {"", "open getopt getopt_long fgetc getc getchar feof ftell", NewInput},
+  {"", "open getopt getopt_long getopt_long_only fgetc getc getchar "
+       "feof ftell", NewInput},
   {"basic_ifstream", "is_open", NewInput},
   {"basic_ofstream", "is_open", NewInput},
   {"basic_fstream", "is_open", NewInput},

@@ -34,7 +34,8 @@ Interpreter::Flow Interpreter::runFunction(uint32_t Index,
        HasComment ? ContextIndex
        : Caller   ? Caller->Commented
                   : NoIndex,
-       TermId(Terms.size()), Paths.empty() ? Never : Paths[0].Conditions});
+       TermId(Terms.size()), Paths.empty() ? Never : Paths[0].Conditions,
+       Out.Formulas.nextVariable()});
   size_t OuterTests = InputTests.size();
   Flow Running, Finished;
   for (State &S : Paths)

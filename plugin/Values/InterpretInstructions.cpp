@@ -1,5 +1,6 @@
 //===- InterpretInstructions.cpp - Arithmetic and memory ------------------===//
 
+#include "Values/Evaluator.h"
 #include "Values/Interpreter.h"
 
 using namespace llvm;
@@ -178,6 +179,26 @@ TermId Interpreter::mapSlot(const Instruction &I, State &S) {
   return Terms.isConstant(Load(Slot, BoolType)) ? Slot : Null;
 }
 
+void Interpreter::noteIfInstalled(uint32_t Index, const State &S) {
+  const Frame &Top = Stack.back();
+  if (!P.Functions[Index].IsAssignedToField || IsMuted ||
+      Top.F.CalledBy != Function::Callers::External)
+    return;
+  Evaluator AllPass(Terms, Out.Formulas);
+  AllPass.passAllStatuses();
+  // Whatever the function has tested since it began must be an error check.
+  Formula Rest = S.Conditions;
+  while (Rest > Always && Out.Formulas[Rest].Variable >= Top.FirstVariable) {
+    FormulaPool::Node Test = Out.Formulas[Rest];
+    Truth Holds = AllPass.valueOf(Test.Variable);
+    if (Holds == Truth::Maybe)
+      return;
+    Rest = Holds == Truth::True ? Test.IfTrue : Test.IfFalse;
+  }
+  if (Rest != Never)
+    Out.InstalledMethods.insert(Index);
+}
+
 void Interpreter::execute(const Instruction &I, State &S, States &Forks,
                           SharedCondition &Shared) {
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
@@ -207,8 +228,10 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
     return Define(Local());
   case Opcode::GlobalAddress:
     initializeGlobal(I.Target, Terms.object(I.Op, I.Target));
-    [[fallthrough]];
+    return Define(Terms.object(I.Op, I.Target));
   case Opcode::FunctionAddress:
+    noteIfInstalled(I.Target, S);
+    [[fallthrough]];
   case Opcode::KernelAddress:
     return Define(Terms.object(I.Op, I.Target));
   case Opcode::TextAddress:
@@ -232,6 +255,12 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   }
   case Opcode::Element:
     return Define(element(I, S, Forks));
+  case Opcode::Elements:
+    if (exactly(S, Operand(1)) != 0)
+      return define(S, I, operand(S, I, 0));
+    // It may be null. After reserve(), it also leads to the elements to come.
+    Heap.escape(S, Operand(0));
+    return Define(Terms.lost(I.Type, {.Name = "data() of an empty vector"}));
   case Opcode::MapSlot:
     return Define(mapSlot(I, S));
   case Opcode::Load: {
@@ -270,6 +299,8 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
         (entryPoint().CalledBy == Function::Callers::Startup &&
          !Heap.isPrivate(Base)))
       keepStatuses(V.Id);
+    if (I.IsReadOnly)
+      return S.Bytes.write(Terms, {{Operand(0), 0, I.Type.Bits / 8}, V});
     return Heap.store(S, Operand(0), I.Type, V);
   }
   case Opcode::CopyBytes:

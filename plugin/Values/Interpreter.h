@@ -108,6 +108,8 @@ private:
     TermId FirstNewTerm;
     /// The conditions of the first path that entered.
     Formula Entered;
+    /// The first condition that it may have made.
+    uint32_t FirstVariable;
     const Block *Running = nullptr;
 
     uint32_t resultKey() const { return FirstRegister + F.NumRegisters; }
@@ -193,6 +195,8 @@ private:
                     SharedCondition &Shared);
   TermId element(const Instruction &I, State &S, States &Forks);
   TermId mapSlot(const Instruction &I, State &S);
+  /// Notes if taking the address of \p Index on \p S installs it as a method.
+  void noteIfInstalled(uint32_t Index, const State &S);
   Value read(State &S, Register R);
   /// If the sample has a value for the input \p Id, tells \p S so.
   void applySample(State &S, TermId Id);

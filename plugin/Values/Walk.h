@@ -116,6 +116,9 @@ struct Walk {
   /// The functions that the budget left no steps to follow, and all that they
   /// call or point to.
   llvm::BitVector BeyondBudget;
+  /// The functions that an external one is sure to assign to a struct's member,
+  /// once it is called as some caller does: `layer.forward = forward_pool;`
+  llvm::DenseSet<uint32_t> InstalledMethods;
   /// The inputs that a Sample gave a value. All else holds only for these.
   llvm::MapVector<TermId, Wide> Given;
   uint64_t Steps = 0;

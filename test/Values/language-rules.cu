@@ -102,3 +102,15 @@ void wideStore(const Four &four) {
   small<<<1, sizes[3]>>>(); // want: no-error
   small<<<1, sizes[4]>>>(); // want: fails
 }
+
+static int doubled = 64;
+static int twice() { return doubled *= 2; }
+static void initializeOnce() { static int unused = twice(); }
+void staticRunsOnce() {
+  doubled = 128;
+  initializeOnce();
+  initializeOnce();
+  small<<<1, doubled>>>(); // want: no-error
+}
+
+void negativeZero() { if (pow(-0.0, -1.0) > 0) small<<<1, 512>>>(); } // want: no-error

@@ -96,3 +96,21 @@ void byWidthAlone(const Array &x) { if (x.element_size() == 8) small<<<1, 512>>>
 void byTypeAndRank(const Array &x) { if (x.dtype() == 1 && x.dim() == 3) small<<<1, 512>>>(); } // want: fails
 void bySetOfBytes(const std::set<char> &s) { if (s.size() > 256) small<<<1, 512>>>(); } // want: may-fail
 void bySetOfInts(const std::set<int> &s) { if (s.size() > 256) small<<<1, 512>>>(); } // want: fails
+
+// optarg is one text until getopt() is called again.
+void checksArgument(int argc, char **argv) {
+  if (getopt(argc, argv, "b:") != 'b' || atoi(optarg) > 256) return;
+  if (atoi(optarg) == 512) small<<<1, 512>>>(); // want: unreachable
+  small<<<1, atoi(optarg)>>>(); // want: fits
+}
+void comparesArgument(int argc, char **argv) {
+  if (getopt(argc, argv, "b:") != 'b' || std::strcmp(optarg, "256")) return;
+  if (atoi(optarg) == 512) small<<<1, 512>>>(); // want: no-error
+}
+void checksEarlierArgument(int argc, char **argv) {
+  if (getopt(argc, argv, "b:") != 'b' || atoi(optarg) > 256 || getopt(argc, argv, "b:") != 'b') return;
+  small<<<1, atoi(optarg)>>>(); // want: unknown "atoi(optarg) <= 256"
+}
+void takesArgument(int argc, char **argv) {
+  if (getopt(argc, argv, "b:") == 'b' && atoi(optarg) == 512) small<<<1, 512>>>(); // want: fails
+}

@@ -27,3 +27,7 @@ void anyLength(const float *x, int n) {
   std::vector<float> v(x, x + n);
   if (n > 0 && v.size() != size_t(n)) small<<<1, 512>>>(); // want: no-error
 }
+
+static void launchIfGiven(const int *data, size_t count) { if (data) small<<<count, 256>>>(); } // want: no-error
+void withoutElements() { std::vector<int> none; launchIfGiven(none.data(), none.size()); }
+void withElements() { std::vector<int> v(512); if (v.data()) small<<<1, v.size()>>>(); } // want: fails
