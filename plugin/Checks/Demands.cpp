@@ -68,10 +68,13 @@ std::vector<Demand> occupancy::findDemands(const TracedProgram &C,
           On.Size == &P.Config->Grid[0] && On.Size->Min <= Allowed.Max)
         On.Allowed.Max = Far;
     }
-    // A Quantity has no values below zero, but its term may.
+    // A Quantity has no values below zero, but its term may. One that is always
+    // negative is huge.
     if (any_of(New.Paths, [&](const Demand::OnPath &On) {
           return !On.Allowed.contains(*On.Size) ||
-                 (!New.IsUpper && On.Size->Min == 0 && !On.Size->isExact());
+                 (!New.IsUpper &&
+                  (On.Size->Min == 0 || On.Size->Min > INT32_MAX) &&
+                  !On.Size->isExact());
         }))
       All.push_back(std::move(New));
   };

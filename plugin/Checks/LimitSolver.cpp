@@ -58,13 +58,6 @@ Range LimitSolver::sizeOn(const Demand::OnPath &On) {
   Range Values = Run.size(On.Size->Term, Known);
   if (On.Size->isExact() && !Values.isEmpty())
     return *On.Size;
-  // A negative int is too small a size, though it converts to a huge one. But
-  // one that is negative on the only path has only its upper limit to break.
-  if (Values.Min > INT32_MAX && (On.Size->Min <= 1 || L.Paths.size() > 1))
-    if (Range Signed =
-            Run.range(Paths.Terms.withoutCasts(On.Size->Term), true, Known);
-        Signed.Max < 0)
-      return Signed;
   // The number of threads knows more than its term does.
   if (Values.Min <= On.Size->Max)
     Values.Max = std::min(Values.Max, On.Size->Max);

@@ -21,6 +21,8 @@ constexpr Wide MaxTriedAxisValues = 1024;
 
 Quantity Runtime::quantity(const State &S, Value V) const {
   Range Bounds = S.Known.rangeAsSize(Terms, V.Id);
+  if (Bounds.Max < 0)
+    Bounds = S.Known.range(Terms, V.Id);
   Bounds = Bounds.intersect({std::min<Wide>(0, Bounds.Max), Bounds.Max});
   // A least value that holds even if something wraps is as good as a constant.
   if (Bounds.Min > 1 && S.Known.range(Terms, V.Id).Min >= Bounds.Min)
@@ -54,6 +56,8 @@ static Range product(const TermPool &Terms, const Constraints &Known,
   Range Result = Range::exactly(1);
   for (TermId Axis : Axes) {
     Range Size = Known.rangeAsSize(Terms, Axis);
+    if (Size.Max < 0)
+      Size = Known.range(Terms, Axis);
     Size = Size.intersect({std::min<Wide>(1, Size.Max), Size.Max});
     Result = compute(Opcode::Multiply, {64, true}, Result, Size);
   }

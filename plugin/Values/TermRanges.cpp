@@ -12,8 +12,9 @@ static Range fitToType(Range R, const Term &T, bool AsSize) {
   if (All.contains(R))
     return R;
   bool IsOutside = All.intersect(R).isEmpty();
-  if (AsSize && T.Type.Bits >= 32 && !IsOutside)
-    return R.intersect({std::min(All.Min, -All.Max), All.Max});
+  if (Range Size = R.intersect({std::min(All.Min, -All.Max), All.Max});
+      AsSize && T.Type.Bits >= 32 && !Size.isEmpty())
+    return Size;
   if (T.Type.IsSigned && T.Op != Opcode::Cast && T.Op != Opcode::ShiftLeft)
     return IsOutside ? All : R.intersect(All);
   // The saturated product of two 64-bit numbers says nothing of its low bits.
@@ -33,29 +34,24 @@ static bool needsWrapping(const TermPool &Terms, const Term &T, TermId Side,
                                 Opcode::Subtract,  Opcode::Multiply,
                                 Opcode::ShiftLeft, Opcode::And};
   const Term &Of = Terms[Side];
-  if (Values.Min >= 0 || Of.Type.IsSigned || Of.Type.IsFloat ||
-      (is_contained(Modular, T.Op) && !T.Type.IsFloat))
+  if (Values.Min >= 0 || Of.Type.IsSigned || Of.Type.IsFloat)
     return false;
-  // An input is not negative, but `-n % 256` and `max(n - 4, 32u)` still wrap.
-  return Of.Sources & FromLoss || Values.Max <= 0 ||
-         T.Op == Opcode::Remainder ||
-         (T.Op == Opcode::Max &&
-          Terms[Terms.withoutCasts(Side)].Op == Opcode::Subtract);
+  if (is_contained(Modular, T.Op) && !T.Type.IsFloat)
+    return Values.Max < 0 && T.Type.Bits > Of.Type.Bits;
+  // An input is not negative, but `-n % 256` wraps all the same.
+  return Of.Sources & FromLoss || Values.Max <= 0 || T.Op == Opcode::Remainder;
 }
 
-/// In `count + offset`, a huge offset is a negative one that was converted.
-static void undoConversion(const Term &T, Range &A, Range &B) {
-  Range All = Range::of(T.Type);
+/// In `count + (wide ? -2u : -1u)`, the huge constants stand for negative ones.
+static Range asOffset(const TermPool &Terms, const Term &T, TermId Side,
+                      Range Values) {
+  Wide Count = Range::of(T.Type).Max + 1;
   if (T.Type.IsSigned || T.Type.IsFloat || T.Type.Bits < 32 ||
-      (T.Op != Opcode::Add && T.Op != Opcode::Subtract &&
-       T.Op != Opcode::Multiply) ||
-      All.contains(compute(T.Op, T.Type, A, B)))
-    return;
-  for (Range *Values : {&A, &B})
-    if (Values->Min > All.Max / 2) {
-      Values->Min -= All.Max + 1;
-      Values->Max -= All.Max + 1;
-    }
+      !is_contained({Opcode::Add, Opcode::Subtract, Opcode::Multiply}, T.Op) ||
+      !Terms.is(Side, Leaf::Kind::Choice) ||
+      Terms[Side].Sources != FromConstants || Values.Min < Count / 2)
+    return Values;
+  return {Values.Min - Count, Values.Max - Count};
 }
 
 Range TermPool::evaluate(TermId Id, bool AsSize,
@@ -74,9 +70,11 @@ Range TermPool::evaluate(TermId Id, bool AsSize,
   ScalarType From = Terms[T.A].Type;
   auto RangeOf = [&](TermId Side) {
     Range Values = Operand(Side, AsSize);
-    return AsSize && needsWrapping(*this, T, Side, Values)
+    if (!AsSize)
+      return Values;
+    return needsWrapping(*this, T, Side, Values)
                ? Operand(Side, false)
-               : Values;
+               : asOffset(*this, T, Side, Values);
   };
   Range A = RangeOf(T.A);
   if (T.Op == Opcode::Cast) {
@@ -96,8 +94,6 @@ Range TermPool::evaluate(TermId Id, bool AsSize,
                      AsSize);
   if (From.IsFloat && !T.Type.IsFloat && mayBeNaN(A.hull(B), From))
     return All;
-  if (AsSize)
-    undoConversion(T, A, B);
   Range Result = T.Type.IsFloat
                      ? computeFloat(T.Op, T.Type, A, B)
                      : fitToType(compute(T.Op, T.Type, A, B), T, AsSize);
@@ -115,8 +111,14 @@ Range TermPool::restrict(TermId Id, Range Values, Range Learned) const {
   const Term &T = Terms[Id];
   // `size_t left = count - 16; if (left != 0)` lets negative counts through,
   // which are huge at run time and still negative as sizes.
-  if ((T.Op == Opcode::Cast || T.Sources & FromLoss) && !T.Type.IsSigned &&
-      !T.Type.IsFloat && Values.Min < 0 && Learned.Max == Range::of(T.Type).Max)
-    Learned.Min = Values.Min;
+  if (Values.Min < 0 && !T.Type.IsSigned && !T.Type.IsFloat &&
+      (T.Op == Opcode::Cast || T.Sources & FromLoss || Values.Max < 0)) {
+    Wide Count = Range::of(T.Type).Max + 1;
+    Range Negative =
+        Values.intersect({Learned.Min - Count, Learned.Max - Count});
+    Range Positive = Values.intersect(Learned);
+    if (!Negative.isEmpty())
+      return Positive.isEmpty() ? Negative : Negative.hull(Positive);
+  }
   return Values.intersect(Learned);
 }

@@ -250,12 +250,19 @@ TermId TermPool::binary(Opcode Op, ScalarType Type, TermId A, TermId B) {
         zeroLowBits(*this, A) >= unsigned(llvm::countr_zero(Divisor)))
       return constant(0, Type, Terms[A].Sources | Terms[B].Sources);
   }
-  // `count + offset` with an offset of -1 is `count - 1`.
-  if ((Op == Opcode::Add || Op == Opcode::Subtract) && !Type.IsSigned &&
-      !Type.IsFloat && Type.Bits >= 32 && !isConstant(A) && isConstant(B))
-    if (Wide Negated = wrap(-number(B), Type); Negated < number(B))
-      return binary(Op == Opcode::Add ? Opcode::Subtract : Opcode::Add, Type, A,
-                    constant(Negated, Type, Terms[B].Sources));
+  // With an offset of -1, `count + offset` is `count - 1`, and
+  // `count * offset` is `0 - count`.
+  if (llvm::is_contained({Opcode::Add, Opcode::Subtract, Opcode::Multiply},
+                         Op) &&
+      !Type.IsSigned && !Type.IsFloat && Type.Bits >= 32 && !isConstant(A) &&
+      isConstant(B) && wrap(-number(B), Type) < number(B)) {
+    TermId Negated = constant(-number(B), Type, Terms[B].Sources);
+    if (Op == Opcode::Multiply)
+      return binary(Opcode::Subtract, Type, constant(0, Type),
+                    binary(Op, Type, A, Negated));
+    return binary(Op == Opcode::Add ? Opcode::Subtract : Opcode::Add, Type, A,
+                  Negated);
+  }
   // x + 0 and x * 1 are x, and so share what is known of it.
   if (!Type.IsFloat && Terms[A].Type == Type && !isConstant(A) &&
       isConstant(B)) {

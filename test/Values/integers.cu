@@ -59,9 +59,16 @@ void tailOfOdd(unsigned n) { if (n * 3 % 3) small<<<1, 512>>>(); } // want: not-
 // Unsigned arithmetic that wraps on purpose.
 void addsNegative(size_t n) { const int halo = -1; plain<<<(n + halo + 255) / 256, 256>>>(); } // want: limit ok(2) bad(1)
 void addsEitherNegative(unsigned n, bool wide) { if (n > 2 && n <= 256) small<<<1, n + (wide ? -2 : -1)>>>(); } // want: fits
+void addsMergedNegative(size_t n, int mode) {
+  size_t halo = mode ? -2 : -1;
+  for (int i = 0; i < mode; ++i) halo = i % 2 ? halo : -1;
+  plain<<<(n + halo + 255) / 256, 256>>>(); // want: quiet
+}
 void addsSomeNegative(unsigned n, int d) { if (d < 0 && d > -3) small<<<1, n + d>>>(); } // want: no-error
-void addsNegativeProduct(unsigned n) { int step = -4; small<<<1, 256 + n * step>>>(); } // want: no-error
+void addsNegativeProduct(unsigned n) { int step = -4; small<<<1, 250 + n * step>>>(); } // want: limit ok(62) bad(63) bad(1000)
 void pads(size_t n) { if (n % 256) small<<<1, -n % 256>>>(); } // want: quiet
 void padsTooFar(unsigned n) { if (n <= 250) small<<<1, n + -n % 128 + 1>>>(); } // want: not-fits
-void underflowsInMax(int n) { if (n <= 100) small<<<1, std::max<size_t>(n - 4, 32)>>>(); } // want: not-fits
+void onlyNegative(unsigned n) { int step = -64; small<<<1, 8 + n * step>>>(); } // want: not-fits
+void negativeAfterMin(unsigned n) { int halo = -2; small<<<1, std::min(n, 64u) + halo>>>(); } // want: limit ok(3) bad(1) bad(2)
+void negativeOnOneArm(size_t n) { if (n <= 256) small<<<1, n - (n > 100 ? 1 : 3)>>>(); } // want: limit ok(4) bad(2) bad(3)
 void underflowsInTest(int n, size_t t) { if (n <= 128 && t < n - 2) small<<<1, t>>>(); } // want: not-fits
