@@ -73,6 +73,39 @@ static bool returnsWhatItRead(const Function &F) {
   return HasRead;
 }
 
+/// Whether \p R is only ever a copy of the register \p Original.
+static bool isCopyOf(const Function &F, Register R, Register Original) {
+  SmallSetVector<Register, 4> Copies;
+  Copies.insert(R);
+  for (size_t Next = 0; Next != Copies.size(); ++Next) {
+    if (Copies[Next] < F.Parameters.size() && Copies[Next] != Original)
+      return false;
+    for (const Block &B : F.Blocks)
+      for (const Instruction &I : B.Instructions) {
+        if (I.Result != Copies[Next])
+          continue;
+        if (I.Op != Opcode::Copy)
+          return false;
+        Copies.insert(I.Operands[0]);
+      }
+  }
+  return true;
+}
+
+/// `*text = argv[i] + length;` in `find(argc, argv, name, char **text)`
+static bool storesText(const Function &F, const Instruction &I) {
+  return I.Op == Opcode::Store && I.Type.IsPointer &&
+         F.Parameters.size() == TextOperand + 1 &&
+         isCopyOf(F, I.Operands[0], TextOperand);
+}
+
+bool occupancy::handsBackText(const Function &F) {
+  return any_of(F.Blocks, [&](const Block &B) {
+    return any_of(B.Instructions,
+                  [&](const Instruction &I) { return storesText(F, I); });
+  });
+}
+
 bool occupancy::isOptionReader(const Program &P, uint32_t FunctionIndex) {
   bool Searches = false;
   SmallSetVector<uint32_t, 4> Reached;
@@ -82,9 +115,12 @@ bool occupancy::isOptionReader(const Program &P, uint32_t FunctionIndex) {
     if (F.IsDoubtful || (F.Blocks.empty() && !searchesText(F)))
       return false;
     Searches |= F.Blocks.empty();
+    auto IsPlain = [&](const Instruction &I) {
+      return onlyReadsOperands(I) || (Next == 0 && storesText(F, I));
+    };
     for (const Block &B : F.Blocks) {
       if (B.Terminator > Block::Exit::Return ||
-          !all_of(B.Instructions, onlyReadsOperands))
+          !all_of(B.Instructions, IsPlain))
         return false;
       for (const Instruction &I : B.Instructions)
         if (I.Op == Opcode::Call)

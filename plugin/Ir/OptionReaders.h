@@ -21,6 +21,11 @@ bool isOptionReader(const Program &P, uint32_t FunctionIndex);
 /// so may never return some numbers: `return threads <= 1024 ? threads : -1;`.
 bool testsParsedNumber(const Function &F);
 
+/// Whether the option reader \p F stores the option's text through its
+/// parameter TextOperand.
+bool handsBackText(const Function &F);
+constexpr Register TextOperand = 3;
+
 } // namespace occupancy
 
 #endif

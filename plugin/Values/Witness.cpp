@@ -276,6 +276,9 @@ std::vector<Search::Mentions> Search::findObstacles() {
 
 SmallVector<Wide> Search::candidates(TermId Input,
                                      const Mentions &Obstacle) const {
+  // A program that searches for a file tests dozens, and only for null.
+  if (Terms.leaf(Input).Read == Leaf::Reading::File)
+    return {Result.Inputs.lookup(Input) ? 0 : firstGuess(Input)};
   ScalarType Type = Terms[Input].Type;
   SmallVector<Wide> All;
   auto Add = [&](Wide Value) {
@@ -333,13 +336,14 @@ bool Search::tryValues(ArrayRef<std::pair<TermId, Wide>> Values,
   return false;
 }
 
-/// Giving an option a value also makes it present.
+/// Giving an option a value also makes it present, whichever function asks.
 Search::Changes Search::withFlags(TermId Input, Wide Value) const {
   Changes Values = {{Input, Value}};
   const Leaf &Option = Terms.leaf(Input);
-  if (Option.Read == Leaf::Reading::Option && Terms[Input].Type != BoolType)
+  if (Option.Read == Leaf::Reading::Option &&
+      (Value || Terms[Input].Type != BoolType))
     for (TermId Flag : make_first_range(Result.Inputs))
-      if (Terms[Flag].Type == BoolType &&
+      if (Flag != Input && Terms[Flag].Type == BoolType &&
           Terms.leaf(Flag).Read == Option.Read &&
           Terms.leaf(Flag).Text == Option.Text && allowed(Flag).Max == 1)
         Values.emplace_back(Flag, 1);

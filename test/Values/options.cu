@@ -83,3 +83,24 @@ void readTwice(FILE *file, int format) {
 }
 
 void halvesBound() { int m = 4096, q = 1; while (q < (m /= 2)) q *= 2; small<<<1, q>>>(); } // want: fits block=64
+
+static bool textOption(int argc, char **argv, const char *name, char **text) {
+  bool found = false;
+  for (int i = 1; i < argc; ++i)
+    if (!std::strncmp(argv[i], name, std::strlen(name))) *text = argv[i] + std::strlen(name), found = true;
+  return found;
+}
+void withText(int argc, char **argv) {
+  char *file = nullptr;
+  textOption(argc, argv, "-file=", &file);
+  if (file) small<<<1, 512>>>(); // want: fails
+}
+void withoutText(int argc, char **argv) {
+  char *file = nullptr;
+  if (!textOption(argc, argv, "-file=", &file) && file) small<<<1, 512>>>(); // want: no-error
+}
+void textOfArgument(int argc, char **argv) {
+  char *size = nullptr;
+  if (argc != 2 || std::strcmp(argv[1], "-t=256") || !textOption(argc, argv, "-t=", &size)) return;
+  if (atoi(size) == 512) small<<<1, 512>>>(); // want: no-error
+}
