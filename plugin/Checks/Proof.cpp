@@ -78,8 +78,9 @@ static bool isRefusedByAllGpus(const Launch::Path &P) {
 /// With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
 /// skipped.
 static bool isEmptyLaunch(const Launch::Path &P) {
-  return any_of(refusalsOf(P),
-                [](const Objection &O) { return O.Amount == 0u; });
+  return any_of(refusalsOf(P), [](const Objection &O) {
+    return O.Culprit == Objection::Part::Grid && O.Amount == 0u;
+  });
 }
 
 /// Nearly every grid is too large for some input, and no probe is about that.

@@ -68,6 +68,8 @@ private:
               llvm::ArrayRef<uint32_t> Successors = {});
   /// Continues in the arm for true, and returns the arm for false.
   uint32_t branch(Register Condition);
+  /// What \p Emit adds runs only if \p Condition holds.
+  void emitIf(Register Condition, llvm::function_ref<void()> Emit);
   void throwIf(Register Condition);
   /// \p Value is a pointer or a bool, of type \p Type.
   void throwUnless(Register Value, ScalarType Type);

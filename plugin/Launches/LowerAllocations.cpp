@@ -83,9 +83,6 @@ void FunctionLowering::lowerDelete(const CXXDeleteExpr &E) {
   }
   if (const FunctionDecl *Own = ownAllocator(E.getOperatorDelete())) {
     Out.Blocks[Current].Place = Builder.Places.place(E.getBeginLoc());
-    uint32_t After = branch(castTo(BoolType, Object));
-    callAllocator(E, *Own, {Object});
-    finish(Block::Exit::Jump, NoIndex, After);
-    Current = After;
+    emitIf(castTo(BoolType, Object), [&] { callAllocator(E, *Own, {Object}); });
   }
 }

@@ -53,8 +53,15 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
     Pass(Returned = temporary(), false);
   if (Object != NoIndex)
     Pass(Object, ObjectIsConst);
-  for (const Expr *Argument : Arguments)
-    Pass(value(Argument), pointsToConst(*Argument));
+  // printf() only reads the `char *` that it is given for a "%s".
+  const auto *Format = Callee ? Callee->getAttr<FormatAttr>() : nullptr;
+  bool Prints = Format && Format->getType()->getName().contains("printf");
+  for (auto [Index, Argument] : llvm::enumerate(Arguments))
+    Pass(value(Argument),
+         pointsToConst(*Argument) ||
+             (Prints && Index >= Callee->getNumParams() &&
+              Argument->getType()->isPointerType() &&
+              Argument->getType()->getPointeeType()->isCharType()));
 
   if (Callee)
     Call.Target = Builder.function(*Callee);

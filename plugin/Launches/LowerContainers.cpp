@@ -398,10 +398,9 @@ std::optional<Register> FunctionLowering::lowerCallOnce(const LibraryUse &Use) {
   Register Flag = value(Use.Arguments[0]);
   Register IsFirst = arithmetic(
       Opcode::Equal, BoolType, loadAt(Flag, Int32Type), constant(0, Int32Type));
-  uint32_t After = branch(IsFirst);
-  emitCall(Use.Whole, Invoke, NoIndex, NoIndex, false, Passed);
-  storeAt(Flag, Int32Type, constant(1, Int32Type));
-  finish(Block::Exit::Jump, NoIndex, After);
-  Current = After;
+  emitIf(IsFirst, [&] {
+    emitCall(Use.Whole, Invoke, NoIndex, NoIndex, false, Passed);
+    storeAt(Flag, Int32Type, constant(1, Int32Type));
+  });
   return Flag;
 }

@@ -181,6 +181,14 @@ void FunctionLowering::finish(Block::Exit Terminator, Register Operand,
   B.Successors.assign(Successors);
 }
 
+void FunctionLowering::emitIf(Register Condition,
+                              llvm::function_ref<void()> Emit) {
+  uint32_t After = branch(Condition);
+  Emit();
+  finish(Block::Exit::Jump, NoIndex, After);
+  Current = After;
+}
+
 void FunctionLowering::throwIf(Register Condition) {
   uint32_t Otherwise = branch(Condition);
   finish(Block::Exit::Throw);
@@ -419,7 +427,7 @@ void FunctionLowering::lowerStaticGuard(const CFGBlock &Source,
                  *Initializer = Source.succ_begin()[1];
   // An initializer that any call would run alike is run by each, for its
   // effects. A constant one has none.
-  if (!Builder.isInitializedOnFirstUse(D))
+  if (!Builder.hasGuard(D))
     return lowerEdge(Source,
                      D.hasConstantInitialization() ? After : Initializer);
   Register Guard =

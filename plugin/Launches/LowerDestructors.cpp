@@ -72,11 +72,10 @@ void FunctionLowering::destroy(Register Object, QualType Type) {
 }
 
 void FunctionLowering::destroyIfAlive(const Expr &Temporary, Register IsAlive) {
-  uint32_t After = branch(IsAlive);
-  emitCopy(IsAlive, constant(0, BoolType));
-  destroy(value(&Temporary), Temporary.getType());
-  finish(Block::Exit::Jump, NoIndex, After);
-  Current = After;
+  emitIf(IsAlive, [&] {
+    emitCopy(IsAlive, constant(0, BoolType));
+    destroy(value(&Temporary), Temporary.getType());
+  });
 }
 
 void FunctionLowering::destroyKeptBy(const VarDecl &Keeper) {

@@ -111,11 +111,9 @@ Register FunctionLowering::lowerClassCast(const CastExpr &E) {
     return Cast;
   // A null pointer stays null.
   Out.Blocks[Current].Place = Builder.Places.place(E.getBeginLoc());
-  uint32_t After = branch(arithmetic(Opcode::Equal, BoolType, value(From),
-                                     constant(0, AddressType)));
-  emitCopy(Cast, constant(0, AddressType));
-  finish(Block::Exit::Jump, NoIndex, After);
-  Current = After;
+  emitIf(arithmetic(Opcode::Equal, BoolType, value(From),
+                    constant(0, AddressType)),
+         [&] { emitCopy(Cast, constant(0, AddressType)); });
   return Cast;
 }
 

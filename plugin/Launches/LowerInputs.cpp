@@ -96,6 +96,12 @@ static bool isLoopCondition(const Expr &E, const ParentMap &Parents) {
   return Loop && Loop->getCond()->IgnoreParenImpCasts() == &E;
 }
 
+static bool isNegated(const Expr &E, const ParentMap &Parents) {
+  const auto *Outer = dyn_cast_or_null<UnaryOperator>(
+      Parents.getParentIgnoreParenImpCasts(const_cast<Expr *>(&E)));
+  return Outer && Outer->getOpcode() == UO_LNot;
+}
+
 /// "%1d" cannot give 10, nor can "%1s" or "%[a-z]", and "%n" gives no input.
 static bool scansAnyValue(const Expr &Format) {
   static const llvm::Regex Restricted(
@@ -154,12 +160,13 @@ Register FunctionLowering::lowerGetopt(const LibraryUse &Use) {
                  Both(HasArguments, Both(IsLetter, IsListed)));
 
   Register Slot = temporaryHolding(Result, Int32Type);
-  uint32_t After = branch(
-      arithmetic(Opcode::Equal, BoolType, CanBeChosen, constant(0, BoolType)));
-  storeAt(Slot, Int32Type,
-          lost(Int32Type, "an option that is not in getopt's list of letters"));
-  finish(Block::Exit::Jump, NoIndex, After);
-  Current = After;
+  emitIf(
+      arithmetic(Opcode::Equal, BoolType, CanBeChosen, constant(0, BoolType)),
+      [&] {
+        storeAt(Slot, Int32Type,
+                lost(Int32Type,
+                     "an option that is not in getopt's list of letters"));
+      });
   return loadAt(Slot, Int32Type);
 }
 
@@ -185,14 +192,20 @@ std::optional<Register> FunctionLowering::lowerInput(const LibraryUse &Use) {
   case Model::Environment:
     return NewInput({value(Arguments[0])});
   case Model::OpenFile: {
+    std::string Mode = Arguments[1]->tryEvaluateString(Context).value_or("w");
     Register File =
-        emit({.Op = Opcode::OpenFile, .Operands = {value(Arguments[0])}});
+        emit({.Op = Opcode::OpenFile,
+              .Operands = {value(Arguments[0])},
+              .IsReadOnly = Mode.find_first_of("wa+") == std::string::npos});
     nameAfter(Use.Whole);
     return File;
   }
   case Model::NewInput:
     if (Name.starts_with("getopt"))
       return lowerGetopt(Use);
+    // A file can always go on, but it has not ended if a read was complete.
+    if (Name == "feof" && !(Parents && isNegated(Use.Whole, *Parents)))
+      return lost(Int32Type, "feof()");
     return Name.contains("getc") ? AtMost(NewInput(), UINT8_MAX) : NewInput();
   case Model::Succeeds:
   case Model::Fails:
@@ -235,11 +248,10 @@ std::optional<Register> FunctionLowering::lowerInput(const LibraryUse &Use) {
     // It reads all that is asked for, unless something goes wrong.
     Register Wanted = value(Arguments[2]);
     Register Slot = temporaryHolding(Wanted, SizeType);
-    uint32_t After = branch(unknown(BoolType, FromStatus));
-    storeAt(Slot, SizeType,
-            arithmetic(Opcode::Min, SizeType, NewInput(), Wanted));
-    finish(Block::Exit::Jump, NoIndex, After);
-    Current = After;
+    emitIf(unknown(BoolType, FromStatus), [&] {
+      storeAt(Slot, SizeType,
+              arithmetic(Opcode::Min, SizeType, NewInput(), Wanted));
+    });
     return loadAt(Slot, SizeType);
   }
   case Model::OpenText: {

@@ -189,11 +189,9 @@ Register FunctionLowering::MapLowering::slotAt(Register Key, int64_t Bytes) {
 
 void FunctionLowering::MapLowering::ifAbsent(Register Slot,
                                              llvm::function_ref<void()> Emit) {
-  uint32_t After = F.branch(F.arithmetic(
-      Opcode::Equal, BoolType, isPresent(Slot), F.constant(0, BoolType)));
-  Emit();
-  F.finish(Block::Exit::Jump, NoIndex, After);
-  F.Current = After;
+  F.emitIf(F.arithmetic(Opcode::Equal, BoolType, isPresent(Slot),
+                        F.constant(0, BoolType)),
+           Emit);
 }
 
 void FunctionLowering::MapLowering::addIfAbsent(Register Slot,

@@ -201,14 +201,15 @@ bool FunctionLowering::returnsInPlace(const Stmt &S) const {
 
 void FunctionLowering::lowerDeclaration(const VarDecl &D) {
   if (!D.hasLocalStorage()) {
-    // Any other has its value from Global::Initializer.
-    if (!Builder.isInitializedOnFirstUse(D))
+    if (!Builder.hasGuard(D))
       return;
     auto AddressOf = [&](uint32_t Global) {
       return emit({.Op = Opcode::GlobalAddress, .Target = Global});
     };
-    initialize(AddressOf(Builder.global(D)), D.getType(), *D.getInit(),
-               Builder.Places.ownPlace(D.getLocation()));
+    // Any other has its value from Global::Initializer.
+    if (Builder.isInitializedOnFirstUse(D))
+      initialize(AddressOf(Builder.global(D)), D.getType(), *D.getInit(),
+                 Builder.Places.ownPlace(D.getLocation()));
     return storeAt(AddressOf(Builder.guardOf(D)), BoolType,
                    constant(1, BoolType));
   }

@@ -120,14 +120,15 @@ SmallBitVector CopyFinder::run(const CXXConstructorDecl &Constructor) {
 
 /// No other code can name a private nested type, and so cannot make one.
 static bool isPrivateType(const TagDecl *Type) {
-  return Type && Type->getDeclContext()->isRecord() &&
-         Type->getFirstDecl()->getAccess() != AS_public;
+  return Type && llvm::is_contained({AS_private, AS_protected},
+                                    Type->getFirstDecl()->getAccess());
 }
 
 /// `Plan(Key, int block)` is public only for make_shared().
 static bool needsKey(const CXXConstructorDecl &Constructor) {
   return llvm::any_of(Constructor.parameters(), [](const ParmVarDecl *P) {
-    return isPrivateType(P->getType().getNonReferenceType()->getAsTagDecl());
+    return !P->hasDefaultArg() &&
+           isPrivateType(P->getType().getNonReferenceType()->getAsTagDecl());
   });
 }
 

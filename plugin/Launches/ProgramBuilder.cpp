@@ -171,12 +171,11 @@ bool ProgramBuilder::isInitializedOnFirstUse(const VarDecl &D) const {
   if (!D.isStaticLocal() || !D.hasInit() || D.hasConstantInitialization())
     return false;
   // `static int id = ++count;` must not count each call.
-  if (D.getInit()->HasSideEffects(Context, /*IncludePossibleEffects=*/false) ||
-      Uses.changesGlobal(D))
+  if (D.getInit()->HasSideEffects(Context, /*IncludePossibleEffects=*/false))
     return true;
   // What an initializer's launch returns belongs to the run that made it.
   return !keepsItsValue(D) || FunctionLowering::readsLocals(*D.getInit()) ||
-         (Uses.matters(D) && !D.getType()->isPointerType());
+         (Uses.matters(D) && D.isReferenced() && !D.getType()->isPointerType());
 }
 
 uint32_t ProgramBuilder::global(const VarDecl &D) {
@@ -340,12 +339,17 @@ void ProgramBuilder::markUsesOutsideTheProgram() {
 void ProgramBuilder::markUnlistedUses() {
   const SourceManager &Sources = Context.getSourceManager();
   SmallVector<std::pair<const Survey::Body *, bool>> LeftOut;
-  for (const auto &[D, Body] : Uses.bodies())
+  for (const auto &[D, Body] : Uses.bodies()) {
+    // Its initializer is a part of its function.
+    if (const auto *Local = dyn_cast<VarDecl>(D);
+        Local && Local->isStaticLocal())
+      continue;
     if (auto Found = Routines.find(D);
         Found == Routines.end() ||
         Out.Functions[Found->second].Blocks.empty() ||
         Out.Functions[Found->second].IsDoubtful || Uses.mayDestroyUnseen(*D))
       LeftOut.emplace_back(&Body, !Sources.isInSystemHeader(D->getLocation()));
+  }
   for (auto [Body, IsOwn] : LeftOut) {
     for (const ValueDecl *Used : Body->References) {
       const auto *Callee = dyn_cast<FunctionDecl>(Used);
@@ -382,6 +386,9 @@ void ProgramBuilder::build() {
              !Sources.isInSystemHeader(D->getLocation()) &&
              cast<VarDecl>(D)->isFileVarDecl())
       global(*cast<VarDecl>(D));
+    // What `delete guard;` runs may handle the error of an earlier launch.
+    if (Body.AsksForError && Uses.mayDestroyUnseen(*D))
+      Out.Functions[routine(*D)].HasUnlistedCaller = true;
     for (const FunctionDecl *Kernel : Body.Kernels)
       kernel(*Kernel);
   }

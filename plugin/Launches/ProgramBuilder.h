@@ -43,6 +43,12 @@ public:
   /// Whether the static local \p D is given its value by the first call that
   /// gets to it, as opposed to a value that any call would give.
   bool isInitializedOnFirstUse(const clang::VarDecl &D) const;
+  /// Whether it matters that the initializer of the static \p D runs only once.
+  bool hasGuard(const clang::VarDecl &D) const {
+    return isInitializedOnFirstUse(D) ||
+           (Uses.changesGlobal(D) && !Uses.matters(D) &&
+            !D.hasConstantInitialization());
+  }
   /// The global that is true once such a \p D has been initialized.
   uint32_t guardOf(const clang::VarDecl &D);
   /// Whether some member of \p Class is analysed from its source, because it

@@ -104,6 +104,7 @@ private:
     const ApiCall *Api = Function ? findApiCall(*Function) : nullptr;
     Mentions.AsksDevice |=
         Api && Api->Function == RuntimeFunction::DeviceAttribute;
+    Mentions.AsksForError |= Api && Api->Function == RuntimeFunction::LastError;
     if (Api && Api->launches() && How != Use::Call)
       Owner.LaunchApiPointers.insert(Function);
     if (!(Function || (Variable && Variable->hasGlobalStorage())) ||
@@ -356,7 +357,7 @@ Survey::Survey(ArrayRef<Decl *> TopLevel) {
         Mentions.Matters = true;
       }
   for (auto Flag : {&Body::Matters, &Body::AsksDevice, &Body::InstallsHandler,
-                    &Body::Exits, &Body::ChangesGlobal})
+                    &Body::Exits, &Body::ChangesGlobal, &Body::AsksForError})
     propagate(Flag);
   // A global's constructor may end the program if the GPU is too small, or
   // make it succeed where it would abort.

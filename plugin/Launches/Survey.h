@@ -47,6 +47,8 @@ public:
     bool AsksDevice = false, InstallsHandler = false, Exits = false;
     /// It, or something that it refers to, may change a global of the project.
     bool ChangesGlobal = false;
+    /// Likewise for a call of cudaGetLastError().
+    bool AsksForError = false;
   };
 
   explicit Survey(llvm::ArrayRef<clang::Decl *> TopLevel);

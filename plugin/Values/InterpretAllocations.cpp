@@ -74,6 +74,13 @@ bool Interpreter::asksForTooMuch(const Instruction &I, const Function &Callee,
   bool IsAligned = Name == "posix_memalign";
   if (Callee.CallEffects < Function::Effects::Cuda && !IsAligned)
     return false;
+  // cuBLAS rejects a leading dimension of 0.
+  if ((Name.starts_with("cublas") || computesOnDevice(Name)) &&
+      any_of(I.arguments(), [&](Register R) {
+        TermId Id = read(S, R).Id;
+        return Terms[Id].Type == Int32Type && S.Known.range(Terms, Id).Max < 1;
+      }))
+    return true;
   bool IsMalloc = Name.starts_with("cudaMalloc");
   bool IsArray = IsMalloc && Name.ends_with("Array");
   SmallVector<Wide, 3> Sizes = constantSizesIn(

@@ -34,8 +34,7 @@ Interpreter::Flow Interpreter::runFunction(uint32_t Index,
        HasComment ? ContextIndex
        : Caller   ? Caller->Commented
                   : NoIndex,
-       TermId(Terms.size()), Paths.empty() ? Never : Paths[0].Conditions,
-       Out.Formulas.nextVariable()});
+       TermId(Terms.size()), Paths.empty() ? Never : Paths[0].Conditions});
   size_t OuterTests = InputTests.size();
   Flow Running, Finished;
   for (State &S : Paths)
@@ -45,6 +44,13 @@ Interpreter::Flow Interpreter::runFunction(uint32_t Index,
   InputTests.truncate(OuterTests);
 
   const Frame &Top = Stack.back();
+  if (F.CalledBy == Function::Callers::External && !Running.Returned.empty() &&
+      !Work.isSpent())
+    for (auto [Method, Runs] : Top.Installs)
+      if (all_of(Running.Returned, [&, Runs = Runs](const State &S) {
+            return Out.Formulas.implies(S.Conditions, Runs);
+          }))
+        Out.InstalledMethods.insert(Method);
   auto IsOwnLocal = [&](TermId Base) {
     return Terms[Base].Op == Opcode::LocalAddress &&
            Terms[Base].A == Stack.size();

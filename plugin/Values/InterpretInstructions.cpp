@@ -1,6 +1,5 @@
 //===- InterpretInstructions.cpp - Arithmetic and memory ------------------===//
 
-#include "Values/Evaluator.h"
 #include "Values/Interpreter.h"
 
 using namespace llvm;
@@ -30,10 +29,16 @@ void Interpreter::applySample(State &S, TermId Id) {
   if (!IsNamed && (Terms.leaf(Id).Read != Leaf::Reading::Option ||
                    Terms[Id].Type != BoolType))
     return;
+  // But one that another function has found is there.
+  auto IsSameOption = [&](const std::pair<TermId, Wide> &Given) {
+    const Leaf &Other = Terms.leaf(Given.first);
+    return Given.second && Other.Read == Leaf::Reading::Option &&
+           Other.Text == Terms.leaf(Id).Text;
+  };
   // An input may be renamed, and must keep its value.
   Wide Number = Out.Given.contains(Id) ? Out.Given[Id]
                 : IsNamed              ? Named->second
-                                       : 0;
+                                       : any_of(Out.Given, IsSameOption);
   if (!S.Known.range(Terms, Id).contains(Range::exactly(Number)))
     return;
   Out.Given[Id] = Number;
@@ -179,26 +184,6 @@ TermId Interpreter::mapSlot(const Instruction &I, State &S) {
   return Terms.isConstant(Load(Slot, BoolType)) ? Slot : Null;
 }
 
-void Interpreter::noteIfInstalled(uint32_t Index, const State &S) {
-  const Frame &Top = Stack.back();
-  if (!P.Functions[Index].IsAssignedToField || IsMuted ||
-      Top.F.CalledBy != Function::Callers::External)
-    return;
-  Evaluator AllPass(Terms, Out.Formulas);
-  AllPass.passAllStatuses();
-  // Whatever the function has tested since it began must be an error check.
-  Formula Rest = S.Conditions;
-  while (Rest > Always && Out.Formulas[Rest].Variable >= Top.FirstVariable) {
-    FormulaPool::Node Test = Out.Formulas[Rest];
-    Truth Holds = AllPass.valueOf(Test.Variable);
-    if (Holds == Truth::Maybe)
-      return;
-    Rest = Holds == Truth::True ? Test.IfTrue : Test.IfFalse;
-  }
-  if (Rest != Never)
-    Out.InstalledMethods.insert(Index);
-}
-
 void Interpreter::execute(const Instruction &I, State &S, States &Forks,
                           SharedCondition &Shared) {
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
@@ -230,7 +215,10 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
     initializeGlobal(I.Target, Terms.object(I.Op, I.Target));
     return Define(Terms.object(I.Op, I.Target));
   case Opcode::FunctionAddress:
-    noteIfInstalled(I.Target, S);
+    if (P.Functions[I.Target].IsAssignedToField) {
+      Formula &Runs = Stack.back().Installs[I.Target];
+      Runs = Out.Formulas.either(Runs, S.Conditions);
+    }
     [[fallthrough]];
   case Opcode::KernelAddress:
     return Define(Terms.object(I.Op, I.Target));

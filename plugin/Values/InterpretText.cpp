@@ -30,13 +30,18 @@ bool Interpreter::isUsedElsewhere(FirstUses &Uses, TermId Text) {
   return Uses.try_emplace(Text, Here).first->second != Here;
 }
 
-void Interpreter::noteOpening(TermId Path, State &S) {
+void Interpreter::noteOpening(TermId Path, bool Writes, State &S) {
   // A std::string is passed as its address.
   for (const Cell &C :
        Heap.cellsIn(S, Terms.pointer(Path).Bounds).take_front(1))
     if (!C.IsFill && Terms[C.Held.Id].Type.IsPointer)
       Path = C.Held.Id;
   S.History.MayReadAgain |= isUsedElsewhere(FirstOpenings, Path);
+  // Two calls of cachePath() give two strings, and one file.
+  if (!literalAt(Path) && !Terms.isInput(Path)) {
+    S.History.MayReadAgain |= S.History.WroteToBuiltPath && !Writes;
+    S.History.WroteToBuiltPath |= Writes;
+  }
 }
 
 TermId Interpreter::openFile(const Instruction &I, State &S) {
@@ -44,7 +49,7 @@ TermId Interpreter::openFile(const Instruction &I, State &S) {
   // A program's way of saying that an optional file is not wanted.
   if (literalAt(Path) == "")
     return Terms.constant(0, AddressType);
-  noteOpening(Path, S);
+  noteOpening(Path, !I.IsReadOnly, S);
   TermId File = Terms.input(AddressType, nameOf(I.Name));
   Terms.markReading(File, Path, Leaf::Reading::File);
   return File;
@@ -167,18 +172,40 @@ TermId Interpreter::measureText(const Instruction &I, State &S) {
   return Id;
 }
 
+void Interpreter::storeOptionText(const Instruction &I, TermId IsGiven, State S,
+                                  States &Into) {
+  TermId Address = operand(S, I, TextOperand).Id;
+  auto [Given, Absent] = split(std::move(S), IsGiven);
+  if (Given) {
+    // It is a part of argv too, so no proof chooses it.
+    TermId Text = Terms.bounded(Terms.input(AddressType, "", FromLoss),
+                                {1, Range::of(AddressType).Max});
+    Heap.store(*Given, Address, AddressType, {Text});
+    Into.push_back(std::move(*Given));
+  }
+  if (Absent) {
+    Heap.store(*Absent, Address, AddressType,
+               {Terms.lost(AddressType, {.Name = "an option that is absent"})});
+    Into.push_back(std::move(*Absent));
+  }
+}
+
 States Interpreter::readOption(const Instruction &I, uint32_t Callee,
                                States &Paths) {
   auto [Entry, IsNew] = IsOptionReader.try_emplace(Callee);
   if (IsNew)
     Entry->second = isOptionReader(P, Callee);
-  if (!Entry->second || I.Result == NoIndex || I.Operands.size() < 2)
+  const Function &Reader = P.Functions[Callee];
+  bool HasText = Entry->second && I.Operands.size() == TextOperand + 1 &&
+                 handsBackText(Reader);
+  if (!Entry->second || (I.Result == NoIndex && !HasText) ||
+      I.Operands.size() < 2)
     return {};
   States Read;
   SharedCondition Shared{I.Place};
   for (State &S : std::exchange(Paths, {})) {
     SmallVector<TermId> Arguments;
-    for (Register R : I.Operands)
+    for (Register R : drop_end(I.Operands, HasText))
       Arguments.push_back(read(S, R).Id);
     TermId Count = Arguments[0], List = Arguments[1];
     if (!Terms.isInput(Count) || Terms[Count].Type != Int32Type ||
@@ -197,17 +224,22 @@ States Interpreter::readOption(const Instruction &I, uint32_t Callee,
     if (!With)
       continue;
     // A proof may choose it only if the user can.
-    const Function &Reader = P.Functions[Callee];
     bool IsFree = Arguments.size() == 3 && !testsParsedNumber(Reader);
-    TermId Option = Terms.inputFrom(Reader.Name, Arguments, I.Type,
-                                    IsFree ? FromConstants : FromLoss);
+    TermId Option =
+        Terms.inputFrom(Reader.Name, Arguments,
+                        HasText && I.Result == NoIndex ? BoolType : I.Type,
+                        IsFree ? FromConstants : FromLoss);
     if (IsFree) {
       Terms.markReading(Option, Arguments[2], Leaf::Reading::Option);
       if (Terms.leaf(Count).Read == Leaf::Reading::None)
         Terms.markReading(Count, NoIndex, Leaf::Reading::OptionCount);
     }
     Terms.nameInput(Option, nameOf(I.Name));
-    define(Read.emplace_back(std::move(*With)), I, {Option});
+    define(*With, I, {Option});
+    if (HasText)
+      storeOptionText(I, Option, std::move(*With), Read);
+    else
+      Read.push_back(std::move(*With));
   }
   return Read;
 }

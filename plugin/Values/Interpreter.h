@@ -108,9 +108,10 @@ private:
     TermId FirstNewTerm;
     /// The conditions of the first path that entered.
     Formula Entered;
-    /// The first condition that it may have made.
-    uint32_t FirstVariable;
     const Block *Running = nullptr;
+    /// By function: the runs on which it has assigned that to a struct's
+    /// member.
+    llvm::DenseMap<uint32_t, Formula> Installs{};
 
     uint32_t resultKey() const { return FirstRegister + F.NumRegisters; }
   };
@@ -195,8 +196,6 @@ private:
                     SharedCondition &Shared);
   TermId element(const Instruction &I, State &S, States &Forks);
   TermId mapSlot(const Instruction &I, State &S);
-  /// Notes if taking the address of \p Index on \p S installs it as a method.
-  void noteIfInstalled(uint32_t Index, const State &S);
   Value read(State &S, Register R);
   /// If the sample has a value for the input \p Id, tells \p S so.
   void applySample(State &S, TermId Id);
@@ -208,13 +207,16 @@ private:
   // InterpretText.cpp
   /// Whether another context or block is the first in \p Uses to use \p Text.
   bool isUsedElsewhere(FirstUses &Uses, TermId Text);
-  void noteOpening(TermId Path, State &S);
+  void noteOpening(TermId Path, bool Writes, State &S);
   TermId openFile(const Instruction &I, State &S);
   TermId input(const Instruction &I, State &S);
   TermId compareText(const Instruction &I, State &S, States &Forks);
   TermId measureText(const Instruction &I, State &S);
   std::optional<llvm::StringRef> literalAt(TermId Address) const;
   bool isInputText(const State &S, TermId Address) const;
+  /// For `find(argc, argv, "file", &text)`. Adds the paths to \p Into.
+  void storeOptionText(const Instruction &I, TermId IsGiven, State S,
+                       States &Into);
   /// If \p I looks up an option, takes from \p Paths those on which there are
   /// options, and returns them with the result.
   States readOption(const Instruction &I, uint32_t Callee, States &Paths);

@@ -36,6 +36,8 @@ struct Events {
   bool HidesConstants = false;
   /// A read may now give what an earlier one did, and so is not free.
   bool MayReadAgain = false;
+  /// A file has been written whose path was built at run time.
+  bool WroteToBuiltPath = false;
   ShownNumbers::List Shown = NoIndex;
 
   bool operator==(const Events &) const = default;
@@ -52,6 +54,7 @@ struct Events {
       Device = SeveralDevices;
     HidesConstants |= Other.HidesConstants;
     MayReadAgain |= Other.MayReadAgain;
+    WroteToBuiltPath |= Other.WroteToBuiltPath;
   }
 };
 

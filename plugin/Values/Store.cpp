@@ -47,6 +47,10 @@ Value Store::unwritten(const State &S, const Extent &Where, ScalarType Type,
     return {Terms.lost(Type, {Loss::Kind::Uninitialized}, Sources)};
 
   Sources |= FromStorage;
+  // It is the user's text, but perhaps one that the program has tested before.
+  if (Base.Op == Opcode::GlobalAddress &&
+      P.Globals[Base.Immediate].Symbol == "optarg")
+    return {Terms.input(Type, "", Sources | FromLoss)};
   if (Base.Op == Opcode::GlobalAddress)
     return {Terms.lost(
         Type, {Loss::Kind::Global, P.Globals[Base.Immediate].Name}, Sources)};

@@ -116,8 +116,8 @@ struct Walk {
   /// The functions that the budget left no steps to follow, and all that they
   /// call or point to.
   llvm::BitVector BeyondBudget;
-  /// The functions that an external one is sure to assign to a struct's member,
-  /// once it is called as some caller does: `layer.forward = forward_pool;`
+  /// The functions that some call of an external one cannot return without
+  /// assigning to a struct's member: `layer.forward = forward_pool;`
   llvm::DenseSet<uint32_t> InstalledMethods;
   /// The inputs that a Sample gave a value. All else holds only for these.
   llvm::MapVector<TermId, Wide> Given;

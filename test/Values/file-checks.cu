@@ -1,6 +1,7 @@
 // A test that a file was opened or read does not hide a failing launch after it.
 // RUN: %{verdicts} %s -- -I%{inputs}
 #include "launches.cuh"
+#include <string>
 #include <fcntl.h>
 #include <filesystem>
 #include <fstream>
@@ -70,3 +71,24 @@ void delimited(std::ifstream &f) { std::string s; getline(f, s, '='); if (s == "
 void wholeLine(std::ifstream &f) { std::string s; getline(f, s); if (s == "a=1") small<<<1, 512>>>(); } // want: fails
 void shortLine(FILE *f) { char s[4]; if (fgets(s, 4, f) && atoi(s) > 999) small<<<1, 512>>>(); } // want: no-error
 void longLine(FILE *f) { char s[80]; if (fgets(s, 80, f) && atoi(s) > 999) small<<<1, 512>>>(); } // want: fails
+
+void endsAfterCompleteRead(FILE *file) {
+  int tile;
+  if (fread(&tile, 4, 1, file) == 1 && feof(file)) small<<<1, 512>>>(); // want: no-error
+}
+void whileNotAtEnd(FILE *file) { while (!feof(file)) small<<<1, 512>>>(); } // want: fails
+
+static std::string cachePath() { return std::string("/tmp/") + "tuned"; }
+static int loadTuned() {
+  int threads = 0;
+  if (FILE *file = fopen(cachePath().c_str(), "r")) fscanf(file, "%d", &threads);
+  return threads;
+}
+void readsOwnCache() {
+  FILE *file = fopen(cachePath().c_str(), "w");
+  if (!file) return;
+  fprintf(file, "256");
+  fclose(file);
+  if (loadTuned() == 512) small<<<1, 512>>>(); // want: no-error
+}
+void readsOthersCache() { if (loadTuned() == 512) small<<<1, 512>>>(); } // want: fails

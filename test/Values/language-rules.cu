@@ -114,3 +114,7 @@ void staticRunsOnce() {
 }
 
 void negativeZero() { if (pow(-0.0, -1.0) > 0) small<<<1, 512>>>(); } // want: no-error
+
+static int queries;
+static int countedLimit() { return ++queries, 512; }
+void staticKeepsValue() { static const int most = countedLimit(); small<<<1, most>>>(); } // want: fails

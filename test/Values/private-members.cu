@@ -132,3 +132,16 @@ void Chunked::finish() { if (tail) small<<<(4096 % 1024 + 255) / 256, 256>>>(); 
 
 struct Staged { const int stages = 256 / 512; Staged() {} };
 void runStaged(const Staged &plan) { if (plan.stages) small<<<1, 512>>>(); } // want: no-error
+
+// These do not keep a caller from choosing.
+struct Outer { template <class T> struct Params { int mode; }; };
+void publicTemplate(Outer::Params<int> p) { if (p.mode > 8) small<<<1, 512>>>(); } // want: fails
+class Defaulted {
+  enum Mode { Fast, Exact };
+  int tile;
+  Mode mode;
+public:
+  Defaulted(int tile, Mode mode = Fast) : tile(tile), mode(mode) {}
+  void run();
+};
+void Defaulted::run() { if (tile == 7) small<<<1, 512>>>(); } // want: fails

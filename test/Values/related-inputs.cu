@@ -114,3 +114,12 @@ void checksEarlierArgument(int argc, char **argv) {
 void takesArgument(int argc, char **argv) {
   if (getopt(argc, argv, "b:") == 'b' && atoi(optarg) == 512) small<<<1, 512>>>(); // want: fails
 }
+void printsArgument(int argc, char **argv) {
+  if (getopt(argc, argv, "b:") != 'b') return;
+  printf("%s %s", argv[0], optarg);
+  if (atoi(optarg) == 512) small<<<1, 512>>>(); // want: fails
+}
+void readsArgumentOfCaller() {
+  small<<<1, atoi(optarg)>>>(); // want: unknown "atoi(optarg) <= 256"
+  if (atoi(optarg) == 512) small<<<1, 512>>>(); // want: no-error
+}
