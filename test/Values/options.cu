@@ -104,3 +104,17 @@ void textOfArgument(int argc, char **argv) {
   if (argc != 2 || std::strcmp(argv[1], "-t=256") || !textOption(argc, argv, "-t=", &size)) return;
   if (atoi(size) == 512) small<<<1, 512>>>(); // want: no-error
 }
+static bool hasOption(int argc, char **argv, const char *name) {
+  bool found = false;
+  for (int i = 1; i < argc; ++i)
+    if (!std::strncmp(argv[i], name, std::strlen(name))) found = true;
+  return found;
+}
+void flagAndText(int argc, char **argv) {
+  char *file = nullptr;
+  if (hasOption(argc, argv, "-file=") && textOption(argc, argv, "-file=", &file)) small<<<1, 512>>>(); // want: fails
+}
+void flagWithoutText(int argc, char **argv) {
+  char *file = nullptr;
+  if (hasOption(argc, argv, "-file=") && !textOption(argc, argv, "-file=", &file)) small<<<1, 512>>>(); // want: no-error
+}

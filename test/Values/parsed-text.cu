@@ -107,3 +107,5 @@ void computedVariable(const std::string &name) {
   if (getenv(("APP_" + name).c_str())) return;
   if (getenv("APP_WIDE")) small<<<1, 512>>>(); // want: may-fail
 }
+
+void negativeOctal() { small<<<1, 256 - (std::strtol("-010", nullptr, 0) + 8) * 8>>>(); } // want: no-error
