@@ -93,9 +93,10 @@ static bool mayRefuseBlock(const Launch::Path &P) {
 
 Prover::Prover(const TracedProgram &C, ArrayRef<const Launch *> Launches)
     : C(C), Launches(Launches), Statuses(C.Paths, Launches) {
+  SmallVector<TermId> Refused;
   for (const Launch *L : Launches) {
     for (const Launch::Path &P : refusedPaths(*L))
-      RefusedStatuses.insert_range(Statuses.withLaterOnes(P.Config->Status));
+      Refused.push_back(P.Config->Status);
     if (L->isDoubtful())
       continue;
     if (Formula Runs = findFailing(*L, isRefusedByAllGpus); Runs != Never) {
@@ -106,6 +107,7 @@ Prover::Prover(const TracedProgram &C, ArrayRef<const Launch *> Launches)
       FailingOnThisGpu.insert(L);
     }
   }
+  RefusedStatuses.insert_range(Statuses.withLaterOnes(Refused));
 }
 
 Formula Prover::findFailing(const Launch &L,

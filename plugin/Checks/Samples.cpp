@@ -13,6 +13,9 @@ constexpr uint64_t MaxSteps = 30'000'000;
 constexpr uint64_t SearchStepsPerStep = 8;
 constexpr uint64_t StepsPerGuess = 2'000'000;
 constexpr unsigned MaxGuessesPerPlace = 8;
+/// A proof looks from each refused launch at all later ones. So a sample is
+/// given up once so many are refused on the way to the one that it is for.
+constexpr unsigned MaxRefusalsPerSample = 200;
 
 /// The site, the kernel, and the calls that lead there: what tells a launch
 /// from others in any trace of the program.
@@ -91,14 +94,17 @@ void Sampler::reach(ArrayRef<size_t> Open) {
 }
 
 void Sampler::interpret(const Sample &Chosen, const Launch &Goal) {
+  unsigned Refusals = 0;
   Trace Paths = C.InterpretSample(Chosen, [&](const Arrival &A) {
-    return placeOf(A.Site) == placeOf(Goal.Site) &&
-           Launch::Path{.Objections =
-                            runChecks({A.Config, kernelAt(C, A.KernelIndex),
-                                       *Goal.Code, C.Gpu, C.Source, C.Options})}
-               .isRefused();
+    Launch::Path Made{.Objections =
+                          runChecks({A.Config, kernelAt(C, A.KernelIndex),
+                                     *Goal.Code, C.Gpu, C.Source, C.Options})};
+    return Made.isRefused() && (placeOf(A.Site) == placeOf(Goal.Site) ||
+                                ++Refusals > MaxRefusalsPerSample);
   });
   Steps += (Paths.Steps + C.Source.Functions.size()) * SearchStepsPerStep;
+  if (Refusals > MaxRefusalsPerSample)
+    return;
   InputConditions Tests(Paths.Terms, Paths.Formulas);
   TracedProgram Sampled{C.Source,      C.Graph,   C.Outside, Paths,
                         C.Gpu,         C.Kernels, C.CodeOf,  C.UnitOf,

@@ -173,9 +173,8 @@ void StatusUses::findCausesOfWork() {
     }
 }
 
-SmallVector<TermId> StatusUses::withLaterOnes(TermId Status) const {
-  SmallSetVector<TermId, 4> Found;
-  Found.insert(Status);
+SmallVector<TermId> StatusUses::withLaterOnes(ArrayRef<TermId> First) const {
+  SmallSetVector<TermId, 4> Found(llvm::from_range, First);
   for (size_t Next = 0; Next != Found.size(); ++Next)
     Found.insert_range(Paths.LaterStatuses.lookup(Found[Next]));
   return to_vector(Found);

@@ -21,8 +21,8 @@ public:
 
   /// When the entry point finishes, or ends the program as exit(0) does.
   Formula succeeds() const { return Succeeds; }
-  /// \p Status, and the statuses in which its error may show.
-  llvm::SmallVector<TermId> withLaterOnes(TermId Status) const;
+  /// The statuses \p First, and those in which their errors may show.
+  llvm::SmallVector<TermId> withLaterOnes(llvm::ArrayRef<TermId> First) const;
   /// Whether an error in \p Status can only keep launches from running.
   bool onlyStopsWork(TermId Status) const {
     return !ChoosesLaunch.contains(Status) && !Paths.Terms.leaf(Status).IsProbe;

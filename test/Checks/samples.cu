@@ -76,3 +76,17 @@ void neverSoFar() {
   for (int step = 1; step <= 900; ++step)
     if (step % 1000 == 0) small<<<1, 512>>>(); // want: no-error
 }
+
+// A guess is followed past a few other failures, but not past hundreds.
+void afterFewFailures() {
+  for (int step = 1; step <= 50000; ++step) {
+    if (step % 100 == 0) upTo<64><<<1, 128>>>();
+    if (step % 1000 == 0) small<<<1, 512>>>(); // want: fails
+  }
+}
+void afterManyFailures() {
+  for (int step = 1; step <= 50000; ++step) {
+    upTo<64><<<1, 128>>>(); // want: fails
+    if (step % 1000 == 0) small<<<1, 512>>>(); // want: may-fail
+  }
+}
