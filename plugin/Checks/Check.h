@@ -57,6 +57,13 @@ struct Subject {
   /// Another path to the same launch makes the opt-in.
   bool OtherPathOptsIn = false;
 
+  uint64_t staticSharedBytes() const {
+    return Launched.Figures ? Launched.Figures->StaticSharedBytes : 0;
+  }
+  /// What the kernel's static shared memory leaves of \p BytesPerBlock.
+  Wide dynamicSharedBytesOf(Wide BytesPerBlock) const {
+    return std::max<Wide>(BytesPerBlock - staticSharedBytes(), 0);
+  }
   /// The settings of the kernel that can have been made before this path.
   std::vector<const Setting *> earlierSettings(unsigned Attribute) const;
   /// One that is made for another file's copy of the kernel, or null.

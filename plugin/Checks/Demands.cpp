@@ -19,16 +19,15 @@ static Check checkOfThreads(const Kernel *K, const Limits &Gpu) {
 
 static void limitSharedBytes(const Subject &S, Demand::OnPath &On) {
   const Configuration &C = S.Config;
-  Wide Static = S.Launched.Figures ? S.Launched.Figures->StaticSharedBytes : 0;
   if (C.OptInIsSharedBytes) {
     On.Allowed.Max =
-        C.OptInBytes ? Far : Wide(S.Gpu.OptInSharedBytesPerBlock) - Static;
+        C.OptInBytes ? Far
+                     : S.dynamicSharedBytesOf(S.Gpu.OptInSharedBytesPerBlock);
   } else if (C.OptInBytes) {
     On.Allowed.Max = std::max<Wide>(C.OptInBytes->Min, 0);
     On.IsExact = C.OptInBytes->isExact() && C.AttributesAreCurrent;
   } else {
-    On.Allowed.Max =
-        std::max<Wide>(S.Gpu.DefaultSharedBytesPerBlock - Static, 0);
+    On.Allowed.Max = S.dynamicSharedBytesOf(S.Gpu.DefaultSharedBytesPerBlock);
     // An opt-in under a test of this call's own size is not one that an
     // earlier call makes for it.
     bool MayHaveOptIn = !S.earlierSettings(MaxDynamicSharedBytes).empty() &&

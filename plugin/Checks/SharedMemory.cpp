@@ -12,8 +12,7 @@ using namespace llvm;
 using namespace occupancy;
 
 Outcome occupancy::checkSharedMemory(const Subject &S) {
-  uint64_t Static =
-      S.Launched.Figures ? S.Launched.Figures->StaticSharedBytes : 0;
+  uint64_t Static = S.staticSharedBytes();
   std::optional<Excess> By = exceeds(
       S.Config.SharedBytes, Wide(S.Gpu.OptInSharedBytesPerBlock) - Static);
   // What is safe depends on the opt-in, so that check says it.

@@ -62,11 +62,8 @@ Outcome occupancy::checkSharedOptIn(const Subject &S) {
   const Configuration &C = S.Config;
   if ((C.OptInIsSharedBytes && C.OptInBytes) || C.SharedBytes.Max <= 0)
     return std::nullopt;
-  uint64_t Static =
-      S.Launched.Figures ? S.Launched.Figures->StaticSharedBytes : 0;
-  Wide Default =
-      std::max<Wide>(Wide(S.Gpu.DefaultSharedBytesPerBlock) - Static, 0);
-  Wide Most = std::max<Wide>(Wide(S.Gpu.OptInSharedBytesPerBlock) - Static, 0);
+  Wide Default = S.dynamicSharedBytesOf(S.Gpu.DefaultSharedBytesPerBlock);
+  Wide Most = S.dynamicSharedBytesOf(S.Gpu.OptInSharedBytesPerBlock);
   // The launch's own attribute allows all that the GPU has.
   if (C.OptInIsSharedBytes)
     return C.SharedBytes.Max > Most ? safeUpTo(Most) : Outcome();

@@ -19,11 +19,18 @@ constexpr int64_t MaxAttributes = 32;
 /// No axis of a block that launches is longer.
 constexpr Wide MaxTriedAxisValues = 1024;
 
+/// The values of a size from \p Least up. One that is always negative arrives
+/// as the huge number that it converts to.
+static Range sizesFrom(Wide Least, const TermPool &Terms,
+                       const Constraints &Known, TermId Size) {
+  Range Values = Known.rangeAsSize(Terms, Size);
+  if (Values.Max < 0)
+    Values = Known.range(Terms, Size);
+  return Values.intersect({std::min(Least, Values.Max), Values.Max});
+}
+
 Quantity Runtime::quantity(const State &S, Value V) const {
-  Range Bounds = S.Known.rangeAsSize(Terms, V.Id);
-  if (Bounds.Max < 0)
-    Bounds = S.Known.range(Terms, V.Id);
-  Bounds = Bounds.intersect({std::min<Wide>(0, Bounds.Max), Bounds.Max});
+  Range Bounds = sizesFrom(0, Terms, S.Known, V.Id);
   // A least value that holds even if something wraps is as good as a constant.
   if (Bounds.Min > 1 && S.Known.range(Terms, V.Id).Min >= Bounds.Min)
     Bounds.MinIsFirm = true;
@@ -54,13 +61,9 @@ static Range product(const TermPool &Terms, const Constraints &Known,
                      ArrayRef<TermId> Axes) {
   // An axis holds 32 bits; its product needs more than any type has.
   Range Result = Range::exactly(1);
-  for (TermId Axis : Axes) {
-    Range Size = Known.rangeAsSize(Terms, Axis);
-    if (Size.Max < 0)
-      Size = Known.range(Terms, Axis);
-    Size = Size.intersect({std::min<Wide>(1, Size.Max), Size.Max});
-    Result = compute(Opcode::Multiply, {64, true}, Result, Size);
-  }
+  for (TermId Axis : Axes)
+    Result = compute(Opcode::Multiply, {64, true}, Result,
+                     sizesFrom(1, Terms, Known, Axis));
   return Result;
 }
 

@@ -51,13 +51,12 @@ static llvm::SetVector<const Stmt *> findUnevaluated(const CFG &Graph) {
 static void addDeadWriters(ProgramBuilder &Builder, const CFG &Graph,
                            ArrayRef<const CFGBlock *> Reachable) {
   llvm::DenseSet<const CFGBlock *> Live(llvm::from_range, Reachable);
-  for (const CFGBlock *Source : Graph)
+  auto IsDead = [&](const CFGBlock *Source) { return !Live.contains(Source); };
+  for (const CFGBlock *Source : llvm::make_filter_range(Graph, IsDead))
     for (const CFGElement &Element : *Source) {
       std::optional<CFGStmt> S = Element.getAs<CFGStmt>();
-      std::optional<AnyCall> Call;
-      if (S && !Live.contains(Source))
-        if (const auto *E = dyn_cast<Expr>(S->getStmt()))
-          Call = AnyCall::forExpr(E);
+      const auto *E = S ? dyn_cast<Expr>(S->getStmt()) : nullptr;
+      std::optional<AnyCall> Call = E ? AnyCall::forExpr(E) : std::nullopt;
       const auto *Callee =
           Call ? dyn_cast_or_null<FunctionDecl>(Call->getDecl()) : nullptr;
       if (Callee && Builder.Uses.changesGlobal(definitionOf(*Callee)))

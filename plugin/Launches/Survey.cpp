@@ -311,21 +311,21 @@ void Survey::seed(const Decl &D) {
   }
 }
 
-void Survey::propagate(bool Body::*Flag) {
-  llvm::DenseMap<const ValueDecl *, SmallVector<Body *, 2>> Users;
-  SmallVector<const Body *> Worklist;
-  llvm::DenseMap<const Body *, const ValueDecl *> Owners;
-  for (auto &[D, Mentions] : Bodies) {
-    Owners[&Mentions] = D;
+void Survey::propagate(ArrayRef<bool Body::*> Flags) {
+  llvm::DenseMap<const ValueDecl *, SmallVector<const ValueDecl *, 2>> Users;
+  for (const auto &[D, Mentions] : Bodies)
     for (const ValueDecl *Referenced : Mentions.References)
-      Users[Referenced].push_back(&Mentions);
-    if (Mentions.*Flag)
-      Worklist.push_back(&Mentions);
+      Users[Referenced].push_back(D);
+  for (bool Body::*Flag : Flags) {
+    SmallVector<const ValueDecl *> Worklist;
+    for (const auto &[D, Mentions] : Bodies)
+      if (Mentions.*Flag)
+        Worklist.push_back(D);
+    while (!Worklist.empty())
+      for (const ValueDecl *User : Users[Worklist.pop_back_val()])
+        if (!std::exchange(Bodies[User].*Flag, true))
+          Worklist.push_back(User);
   }
-  while (!Worklist.empty())
-    for (Body *User : Users.lookup(Owners[Worklist.pop_back_val()]))
-      if (!std::exchange(User->*Flag, true))
-        Worklist.push_back(User);
 }
 
 static bool overridesStreamBuffer(const Decl &D) {
@@ -356,9 +356,8 @@ Survey::Survey(ArrayRef<Decl *> TopLevel) {
         Mentions.Launches.push_back(Call);
         Mentions.Matters = true;
       }
-  for (auto Flag : {&Body::Matters, &Body::AsksDevice, &Body::InstallsHandler,
-                    &Body::Exits, &Body::ChangesGlobal, &Body::AsksForError})
-    propagate(Flag);
+  propagate({&Body::Matters, &Body::AsksDevice, &Body::InstallsHandler,
+             &Body::Exits, &Body::ChangesGlobal, &Body::AsksForError});
   // A global's constructor may end the program if the GPU is too small, or
   // make it succeed where it would abort.
   for (auto &[D, Mentions] : Bodies)

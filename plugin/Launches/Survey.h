@@ -99,8 +99,8 @@ private:
   class Walker;
 
   void seed(const clang::Decl &D);
-  /// Sets \p Flag in each body that refers to one that has it.
-  void propagate(bool Body::*Flag);
+  /// Sets each of \p Flags in the bodies that refer to one that has it.
+  void propagate(llvm::ArrayRef<bool Body::*> Flags);
 
   llvm::SetVector<const clang::ValueDecl *> Found;
   llvm::MapVector<const clang::ValueDecl *, Body> Bodies;

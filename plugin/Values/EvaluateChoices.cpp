@@ -131,12 +131,12 @@ Range Evaluator::boundByComparisons(TermId Id, const Constraints *Path,
   for (auto [Low, High, Gap] : Aside.get()) {
     if (Id != Low && Id != High)
       continue;
-    TermId Bound = Id == Low ? High : Low;
-    Range Other = range(Bound, true, Path);
     // `threads < size_t(n - 2)` holds for any threads if n is 1, and then says
     // nothing of either.
     if (Id == High && Plain.Min < 0 && !Terms[Id].Type.IsSigned)
       continue;
+    TermId Bound = Id == Low ? High : Low;
+    Range Other = range(Bound, true, Path);
     if (Other.Min < 0 && !Terms[Bound].Type.IsSigned)
       Other = range(Bound, false, Path);
     if (!Other.isEmpty())
