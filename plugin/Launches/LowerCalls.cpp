@@ -34,6 +34,18 @@ static bool asksClosedClass(const Expr &Call) {
          });
 }
 
+/// printf() only reads a `char *`, unless its format has "%hhn".
+static bool onlyPrintsTexts(const FunctionDecl &Callee,
+                            ArrayRef<const Expr *> Arguments) {
+  const auto *Format = Callee.getAttr<FormatAttr>();
+  return Format && Format->getType()->getName().contains("printf") &&
+         llvm::none_of(Arguments, [](const Expr *Argument) {
+           const auto *Text =
+               dyn_cast<clang::StringLiteral>(Argument->IgnoreParenImpCasts());
+           return Text && Text->getBytes().contains("hhn");
+         });
+}
+
 /// Calls \p Callee, or else the function that \p Target points to.
 Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
                                     Register Target, Register Object,
@@ -53,9 +65,7 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
     Pass(Returned = temporary(), false);
   if (Object != NoIndex)
     Pass(Object, ObjectIsConst);
-  // printf() only reads the `char *` that it is given for a "%s".
-  const auto *Format = Callee ? Callee->getAttr<FormatAttr>() : nullptr;
-  bool Prints = Format && Format->getType()->getName().contains("printf");
+  bool Prints = Callee && onlyPrintsTexts(*Callee, Arguments);
   for (auto [Index, Argument] : llvm::enumerate(Arguments))
     Pass(value(Argument),
          pointsToConst(*Argument) ||

@@ -118,3 +118,14 @@ void negativeZero() { if (pow(-0.0, -1.0) > 0) small<<<1, 512>>>(); } // want: n
 static int queries;
 static int countedLimit() { return ++queries, 512; }
 void staticKeepsValue() { static const int most = countedLimit(); small<<<1, most>>>(); } // want: fails
+
+void printsText() {
+  char flag[2] = {1};
+  printf("%s", flag);
+  if (flag[0] == 1) small<<<1, 512>>>(); // want: fails
+}
+void storesCount() {
+  signed char count = 1;
+  printf("two%hhn", &count);
+  if (count == 1) small<<<1, 512>>>(); // want: no-error
+}
