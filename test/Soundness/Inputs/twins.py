@@ -14,8 +14,20 @@ def needs_input_below_one(entry):
     return "only for an input below 1" in (entry.fields.get("reason") or "")
 
 
+def only_excludes_overflow(entry):
+    """`fits` also assumes what `z <= 4294967295` asks: that a conversion to 32 bits keeps the value."""
+    limits = entry.fields.get("requires")
+    return (
+        entry.verdict == "unknown"
+        and entry.fields.get("has_all_limits")
+        and bool(limits)
+        and all((limit.get("least"), limit.get("most")) == (None, 2**32 - 1) for limit in limits)
+    )
+
+
 def implies(original, verdict):
-    is_excused = is_undefined(original) or (verdict == "fits" and needs_input_below_one(original))
+    says_the_same = needs_input_below_one(original) or only_excludes_overflow(original)
+    is_excused = is_undefined(original) or (verdict == "fits" and says_the_same)
     return original.verdict in IMPLIED_BY[verdict] or is_excused
 
 
