@@ -21,12 +21,10 @@ static void addOtherCaller(Finding &F, const Location &Call) {
     F.OtherCallers.push_back(Call);
 }
 
-ContextCounter::ContextCounter(const Program &Source,
-                               ArrayRef<Context> Contexts)
-    : Source(Source), Contexts(Contexts) {
-  for (auto [Index, C] : enumerate(Contexts))
-    if (C.Repeats != NoIndex)
-      RepeatsOf[C.Repeats].push_back(Index);
+ContextCounter::ContextCounter(const Program &Source, const Walk &Paths)
+    : Source(Source), Contexts(Paths.Contexts) {
+  for (const Repetition &R : Paths.Repetitions)
+    RepeatsOf[R.Earlier].insert(R.Later);
 }
 
 uint64_t ContextCounter::countOf(uint32_t ContextIndex) {

@@ -11,6 +11,7 @@
 
 #include "Record/Finding.h"
 #include "Values/Walk.h"
+#include "llvm/ADT/SetVector.h"
 #include <map>
 
 namespace occupancy {
@@ -18,7 +19,7 @@ namespace occupancy {
 /// Adds to a finding the contexts that repeat its own, and so were not run.
 class ContextCounter {
 public:
-  ContextCounter(const Program &Source, llvm::ArrayRef<Context> Contexts);
+  ContextCounter(const Program &Source, const Walk &Paths);
   void addRepeats(uint32_t ContextIndex, Finding &F);
 
 private:
@@ -26,7 +27,7 @@ private:
 
   const Program &Source;
   llvm::ArrayRef<Context> Contexts;
-  llvm::DenseMap<uint32_t, llvm::SmallVector<uint32_t, 1>> RepeatsOf;
+  llvm::DenseMap<uint32_t, llvm::SmallSetVector<uint32_t, 1>> RepeatsOf;
   llvm::DenseMap<uint32_t, uint64_t> Counts;
 };
 

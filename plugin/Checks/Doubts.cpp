@@ -127,6 +127,42 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
   return std::nullopt;
 }
 
+std::optional<Proof> occupancy::findExcusedEmptyLaunch(const TracedProgram &C,
+                                                       const Launch &L,
+                                                       StatusUses &Statuses) {
+  // Any other entry point may pass the error on to its caller.
+  bool IsUnderMain =
+      C.Source.Functions[L.EntryPoint].CalledBy == Function::Callers::Main;
+  auto IsExcused = [&](const Launch::Path &P) {
+    TermId Status = P.Config->Status;
+    return isEmptyLaunch(P) &&
+           (IsUnderMain || C.Paths.ClearedStatuses.contains(Status)) &&
+           Statuses.dropsError(Status);
+  };
+  if (!all_of(refusedPaths(L), IsExcused))
+    return std::nullopt;
+  return doubted(C, L,
+                 "the program drops the error, and may have no work to do");
+}
+
+std::optional<Proof>
+occupancy::findSizeWithoutCaller(const TracedProgram &C, const Launch &L,
+                                 const WitnessResult &Witness) {
+  constexpr Wide LeastSize = 16;
+  auto IsSize = [&](TermId Input) {
+    ScalarType Type = C.Paths.Terms[Input].Type;
+    return !Type.IsPointer && !Type.IsFloat &&
+           C.Paths.Terms.leaf(Input).Read == Leaf::Reading::None &&
+           Witness.Inputs.lookup(Input) >= LeastSize;
+  };
+  if (!C.Outside.isUnused(L.EntryPoint) || none_of(Witness.Needed, IsSize))
+    return std::nullopt;
+  return doubted(C, L,
+                 "nothing in the program calls '" +
+                     C.Source.Functions[L.EntryPoint].Name +
+                     "', and the launch needs a size that may never occur");
+}
+
 std::optional<Proof> occupancy::findEndBeforeMain(const TracedProgram &C,
                                                   const Launch &L) {
   Evaluator AllPass(C.Paths.Terms, C.Paths.Formulas);

@@ -61,6 +61,54 @@ static void dropPathsAfterImpossibleSuccess(const TracedProgram &C,
       erase_if(L.Paths, IsImpossibleRefusal);
 }
 
+/// A call in a loop may repeat an earlier call on one trip, and run on another:
+///
+///   launch(2048);
+///   for (int threads : {2048, 256}) launch(threads);
+///
+/// Visits the earlier call's arrivals, each with its context in the later call.
+static void
+forEachRepeatedArrival(const Trace &Paths,
+                       function_ref<void(const Arrival &, uint32_t)> Visit) {
+  DenseMap<uint32_t, SmallVector<uint32_t, 2>> Callees;
+  for (auto [Index, Callee] : enumerate(Paths.Contexts))
+    if (Callee.Caller != NoIndex)
+      Callees[Callee.Caller].push_back(Index);
+  DenseSet<uint32_t> HasRun(llvm::from_range, Callees.keys());
+  for (const Arrival &A : Paths.Arrivals)
+    HasRun.insert(A.ContextIndex);
+
+  auto Counterpart = [&](const Repetition &R, uint32_t At) {
+    SmallVector<const Context *> Calls;
+    for (; At != R.Earlier; At = Paths.Contexts[At].Caller)
+      Calls.push_back(&Paths.Contexts[At]);
+    At = R.Later;
+    for (const Context *Call : reverse(Calls)) {
+      ArrayRef<uint32_t> Candidates = Callees[At];
+      const auto *Same = find_if(Candidates, [&](uint32_t Index) {
+        return Paths.Contexts[Index].Place == Call->Place &&
+               Paths.Contexts[Index].FunctionIndex == Call->FunctionIndex;
+      });
+      if (Same == Candidates.end())
+        return NoIndex;
+      At = *Same;
+    }
+    return At;
+  };
+  for (const Repetition &R : Paths.Repetitions)
+    if (HasRun.contains(R.Later))
+      for (const Arrival &A :
+           ArrayRef(Paths.Arrivals).slice(R.Begin, R.End - R.Begin))
+        Visit(A, Counterpart(R, A.ContextIndex));
+}
+
+static void addArrival(Launch &L, const Arrival &A) {
+  if (A.BehindRefusal == NoIndex && A.Config.FailedCheck == NoIndex)
+    L.Paths.push_back({&A.Config});
+  else
+    L.Hypothetical.push_back(&A);
+}
+
 std::vector<Launch> occupancy::findLaunches(const TracedProgram &C) {
   std::vector<Launch> Launches;
   DenseMap<std::tuple<uint32_t, uint32_t, uint32_t>, size_t> Indices;
@@ -81,12 +129,13 @@ std::vector<Launch> occupancy::findLaunches(const TracedProgram &C) {
                        Code->Gpu, [&](uint32_t Index) {
                          return C.UnitOf(Index).Host.has_value();
                        })});
-    Launch &L = Launches[Entry->second];
-    if (A.BehindRefusal == NoIndex && A.Config.FailedCheck == NoIndex)
-      L.Paths.push_back({&A.Config});
-    else
-      L.Hypothetical.push_back(&A);
+    addArrival(Launches[Entry->second], A);
   }
+  forEachRepeatedArrival(C.Paths, [&](const Arrival &A, uint32_t Later) {
+    if (auto Same = Indices.find({A.Site, Later, A.KernelIndex});
+        Same != Indices.end())
+      addArrival(Launches[Same->second], A);
+  });
 
   for (Launch &L : Launches) {
     bool SomePathOptsIn = any_of(L.Paths, [](const Launch::Path &P) {

@@ -75,14 +75,6 @@ static bool isRefusedByAllGpus(const Launch::Path &P) {
                 [](const Objection &O) { return !O.IsLackOfThisGpu; });
 }
 
-/// With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
-/// skipped.
-static bool isEmptyLaunch(const Launch::Path &P) {
-  return any_of(refusalsOf(P), [](const Objection &O) {
-    return O.Culprit == Objection::Part::Grid && O.Amount == 0u;
-  });
-}
-
 /// Nearly every grid is too large for some input, and no probe is about that.
 static bool mayRefuseBlock(const Launch::Path &P) {
   return P.isRefused() || any_of(P.Objections, [](const Objection &O) {
@@ -242,6 +234,8 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
            isTakenToPass(Status);
   };
   auto Alternatives = [&] { return findAlternatives(L); };
+  // With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
+  // skipped, so a private number is then not taken to be positive.
   WitnessQuery Query{.Goal = Failing.at(&L),
                      .Alternatives = Alternatives,
                      .Succeeds = Statuses.succeeds(),
@@ -257,6 +251,8 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     Query.Hint = Query.Hint ? Query.Hint : P.Config->Known.get();
   append_range(Query.Sizes, L.sizeTerms());
   auto Certain = [&](const WitnessResult &Witness) {
+    if (std::optional<Proof> Unused = findSizeWithoutCaller(C, L, Witness))
+      return *Unused;
     return findDeathTest(C, L, Witness)
         .value_or(Proof{Result::Certain, describeWitness(C, L, Witness),
                         linkMayOverturn(C, L, Witness)});
@@ -282,7 +278,9 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   if (Query.Goal != Query.Possible)
     if (WitnessResult Shared = searchWithinBudget(L, Query); Shared.IsFound)
       return Certain(Shared);
-  return explainMissingWitness(C, L, Own, Query.ChoosesInputs);
+  Proof Missing = explainMissingWitness(C, L, Own, Query.ChoosesInputs);
+  Missing.Unreached = Failing.at(&L);
+  return Missing;
 }
 
 Proof Prover::prove(const Launch &L) {
@@ -305,6 +303,8 @@ Proof Prover::prove(const Launch &L) {
     if (std::optional<Proof> Fallback =
             findPossibleFallback(C, L, *P.Config, Statuses))
       return *Fallback;
+  if (std::optional<Proof> Excused = findExcusedEmptyLaunch(C, L, Statuses))
+    return *Excused;
 
   if (startsAtMain(L))
     if (std::optional<Proof> Ended = findEndBeforeMain(C, L))
@@ -360,7 +360,6 @@ Proof Prover::prove(const Launch &L) {
   if (Found.Is != Result::Certain) {
     Found.KeepsWaitingError = Found.KeepsWaitingError || Keeps();
     Found.AwaitsLink |= IsDoomed && C.LinkFollows;
-    Found.Unreached = Failing.at(&L);
   }
   Found.HingesOnThisGpu = HingesOnThisGpu;
   Found.GoesOn = startsAtMain(L) && any_of(Refused, [&](const Launch::Path &P) {

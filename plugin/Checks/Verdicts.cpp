@@ -158,7 +158,7 @@ void VerdictFinder::run(function_ref<void(uint32_t, Finding)> Report) {
   std::vector<Launch> Launches = findLaunches(C);
   std::vector<Proof> Proofs = prove(C, Launches);
   DenseSet<uint32_t> Reported;
-  ContextCounter Counter(C.Source, C.Paths.Contexts);
+  ContextCounter Counter(C.Source, C.Paths);
   uint32_t Root = NoIndex;
   for (auto [L, Proven] : zip(Launches, Proofs)) {
     if (std::exchange(Root, L.Root) != L.Root)

@@ -93,7 +93,8 @@ void FunctionLowering::copyBytes(Register To, Register From, int64_t Bytes) {
 Register FunctionLowering::textAddress(StringRef Text) {
   // Longer ones are messages, which no program compares.
   constexpr size_t MaxTextBytes = 40;
-  if (Text.size() > MaxTextBytes && !announcesFallback(Text))
+  if (Text.size() > MaxTextBytes && !announcesFallback(Text) &&
+      !describesMachine(Text))
     return emit({.Op = Opcode::GlobalAddress,
                  .Target = Builder.longText(),
                  .IsReadOnly = true});

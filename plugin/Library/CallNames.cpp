@@ -61,8 +61,8 @@ bool occupancy::soundsLikeFailingEnd(StringRef Name) {
 bool occupancy::announcesFallback(StringRef Message) {
   static const Regex Words(
       "(^|[^a-z_])(fall(s|ing)?[ -]?back|skip|waiv|retr(y|ies)|instead|ignor|"
-      "disabl|optional|as expected|(not "
-      "|un|in)(available|supported|compatible)|"
+      "disabl|optional|as expected|without|"
+      "(not |un|in)(available|supported|compatible)|"
       "keep|passed|cpu|(using|on|to) (the )?host)",
       Regex::IgnoreCase);
   // Without a space, it is more likely the name of a file or a function.
@@ -140,6 +140,10 @@ bool occupancy::writesOutput(StringRef Name) {
 bool occupancy::opensStream(StringRef Name) {
   return is_contained(
       {"basic_ifstream", "basic_ofstream", "basic_fstream", "open"}, Name);
+}
+
+bool occupancy::describesMachine(StringRef Path) {
+  return Path.starts_with("/sys/") || Path.starts_with("/proc/");
 }
 
 bool occupancy::opensOwnStream(StringRef Name) {

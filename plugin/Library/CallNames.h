@@ -68,6 +68,9 @@ bool writesOutput(llvm::StringRef Name);
 /// Whether the library method \p Name takes a path and a mode.
 bool opensStream(llvm::StringRef Name);
 
+/// Whether the system, and no user, decides what the file at \p Path holds.
+bool describesMachine(llvm::StringRef Path);
+
 /// Whether \p Name makes a FILE that writes to the program's own memory.
 bool opensOwnStream(llvm::StringRef Name);
 

@@ -82,7 +82,11 @@ bool Constraints::narrowOperands(const TermPool &Terms, const Term &T,
 
   Range Constant = Range::exactly(Terms.number(T.B));
   Range Unwrapped = compute(T.Op, T.Type, range(Terms, T.A), Constant);
-  if (!T.Type.IsSigned && !Range::of(T.Type).contains(Unwrapped))
+  // A result that is sure to overflow may be anything, and would otherwise end
+  // the path at its next test.
+  if (Range All = Range::of(T.Type); T.Type.IsSigned
+                                         ? All.intersect(Unwrapped).isEmpty()
+                                         : !All.contains(Unwrapped))
     return true;
   auto Undo = [&](Opcode Inverse) {
     return compute(Inverse, T.Type, Bounds, Constant);

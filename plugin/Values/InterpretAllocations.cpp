@@ -68,8 +68,8 @@ bool Interpreter::overrunsBuffer(const Instruction &I, State &S) {
          });
 }
 
-bool Interpreter::asksForTooMuch(const Instruction &I, const Function &Callee,
-                                 State &S) {
+bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
+                                   State &S) {
   StringRef Name = Callee.Name;
   bool IsAligned = Name == "posix_memalign";
   if (Callee.CallEffects < Function::Effects::Cuda && !IsAligned)

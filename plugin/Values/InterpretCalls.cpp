@@ -154,21 +154,21 @@ States Interpreter::enterOnce(const Instruction &I, uint32_t Callee,
   if (std::optional<RepeatedCalls::Outcome> Same =
           Repeats.find(Made, Paths, Out.TestedStatuses)) {
     if (Same->ContextIndex != Own)
-      Out.Contexts[Own].Repeats = Same->ContextIndex;
+      Out.Repetitions.insert({Same->End, Same->Begin, Same->ContextIndex, Own});
     for (State &S : Paths)
       if (Same->Result)
         define(S, I, *Same->Result);
     return {};
   }
 
-  Out.Contexts[Own].Repeats = NoIndex;
+  size_t Checkpoint = World.checkpoint();
   States Before = Paths;
   TermId FirstNewTerm = Terms.size();
   States Thrown = enter(I, Callee, Paths, IsCaught);
   if (!Thrown.empty() || Paths.empty() || Work.isSpent() ||
       (I.Result != NoIndex && Paths.size() != 1))
     return Thrown;
-  RepeatedCalls::Outcome Result{Own};
+  RepeatedCalls::Outcome Result{Own, Checkpoint, World.checkpoint()};
   if (I.Result != NoIndex)
     Result.Result = read(Paths[0], I.Result);
   Repeats.remember(std::move(Made), std::move(Before), Paths, Result,

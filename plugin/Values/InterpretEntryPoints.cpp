@@ -14,6 +14,8 @@ void Interpreter::rollBack(size_t Checkpoint) {
   if (World.checkpoint() == Checkpoint)
     return;
   World.rollBack(Checkpoint);
+  Out.Repetitions.erase(Out.Repetitions.lower_bound({.End = Checkpoint + 1}),
+                        Out.Repetitions.end());
   Repeats.clear();
   Signatures.clear();
 }
@@ -46,7 +48,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   State Start;
   Start.History.RanUnseenCode = !IsMain;
   // Only the paths from main show whether a seek has come yet.
-  Start.History.MayReadAgain =
+  Start.History.ReadsAreNotFree =
       !IsMain && Indexed.mayChange(HiddenState::ReadPosition);
   for (auto [Position, Param] : enumerate(F.Parameters)) {
     Terms.setPlace(Param.Place);
@@ -169,6 +171,8 @@ void Interpreter::initializeGlobal(uint32_t GlobalIndex, TermId Address) {
     }
   }
   State &S = Final[0];
+  if (S.History.HidesConstants)
+    GlobalsWithHiddenConstants.insert(Address);
   bool IsConstant = Kind == OutsideUses::GlobalKind::Constant;
   Loss Cause{Loss::Kind::Global, P.Globals[GlobalIndex].Name};
   // A constructor that hands out `this`, or keeps a pointer to a member, lets

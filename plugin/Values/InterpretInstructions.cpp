@@ -263,14 +263,14 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
     if (I.Sources & FromPrivate && Terms.isInput(Loaded.Id) &&
         Terms.leaf(Loaded.Id).Parent != NoIndex)
       Terms.markPrivate(Loaded.Id);
+    TermId Base = Terms.pointer(Operand(0)).Bounds.Base;
+    S.History.HidesConstants |= GlobalsWithHiddenConstants.contains(Base);
     // What has been read through is not null.
-    if (TermId Base = Terms.pointer(Operand(0)).Bounds.Base;
-        Terms.isInput(Base) && Terms[Base].Type.IsPointer)
+    if (Terms.isInput(Base) && Terms[Base].Type.IsPointer)
       S.Known.narrow(Terms, Base, {1, Range::of(AddressType).Max});
     // A lost value that this path has stored there keeps its own reason.
-    bool IsGlobal = Loaded.Id >= FirstNewTerm &&
-                    Terms[Terms.pointer(Operand(0)).Bounds.Base].Op ==
-                        Opcode::GlobalAddress;
+    bool IsGlobal =
+        Loaded.Id >= FirstNewTerm && Terms[Base].Op == Opcode::GlobalAddress;
     Terms.nameLoaded(Loaded.Id, nameOf(I.Name), IsGlobal);
     if (Terms[Operand(0)].Op == Opcode::Element && !I.Type.IsPointer &&
         !Terms.isConstant(Loaded.Id))
@@ -303,7 +303,8 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
       keepErrorForUnseenCode(S);
     return Heap.zero(S, Operand(0), I.Bytes);
   case Opcode::Clobber: {
-    uint8_t Sources = S.History.MayReadAgain ? FromLoss : I.Sources & FromLoss;
+    uint8_t Sources =
+        S.History.ReadsAreNotFree ? FromLoss : I.Sources & FromLoss;
     return Heap.clobber(
         S, Operand(0),
         I.Sources & FromInput

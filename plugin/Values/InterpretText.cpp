@@ -1,6 +1,7 @@
 //===- InterpretText.cpp - Strings, and what the user types ---------------===//
 
 #include "Ir/OptionReaders.h"
+#include "Library/CallNames.h"
 #include "Values/Interpreter.h"
 #include "llvm/Support/xxhash.h"
 
@@ -30,18 +31,17 @@ bool Interpreter::isUsedElsewhere(FirstUses &Uses, TermId Text) {
   return Uses.try_emplace(Text, Here).first->second != Here;
 }
 
-void Interpreter::noteOpening(TermId Path, bool Writes, State &S) {
+void Interpreter::noteOpening(TermId Path, State &S) {
   // A std::string is passed as its address.
   for (const Cell &C :
        Heap.cellsIn(S, Terms.pointer(Path).Bounds).take_front(1))
     if (!C.IsFill && Terms[C.Held.Id].Type.IsPointer)
       Path = C.Held.Id;
-  S.History.MayReadAgain |= isUsedElsewhere(FirstOpenings, Path);
+  S.History.ReadsAreNotFree |= isUsedElsewhere(FirstOpenings, Path) ||
+                               describesMachine(literalAt(Path).value_or(""));
   // Two calls of cachePath() give two strings, and one file.
-  if (!literalAt(Path) && !Terms.isInput(Path)) {
-    S.History.MayReadAgain |= S.History.WroteToBuiltPath && !Writes;
-    S.History.WroteToBuiltPath |= Writes;
-  }
+  if (!literalAt(Path) && !Terms.isInput(Path))
+    S.History.ReadsAreNotFree |= std::exchange(S.History.OpenedBuiltPath, true);
 }
 
 TermId Interpreter::openFile(const Instruction &I, State &S) {
@@ -49,7 +49,9 @@ TermId Interpreter::openFile(const Instruction &I, State &S) {
   // A program's way of saying that an optional file is not wanted.
   if (literalAt(Path) == "")
     return Terms.constant(0, AddressType);
-  noteOpening(Path, !I.IsReadOnly, S);
+  noteOpening(Path, S);
+  if (describesMachine(literalAt(Path).value_or("")))
+    return Terms.lost(AddressType, {.Name = "a file of the operating system"});
   TermId File = Terms.input(AddressType, nameOf(I.Name));
   Terms.markReading(File, Path, Leaf::Reading::File);
   return File;
@@ -71,7 +73,7 @@ TermId Interpreter::input(const Instruction &I, State &S) {
   }
   if (!I.IsReadOnly) {
     // What is read a second time is no longer free.
-    if (I.Operands.empty() && !I.Type.IsPointer && S.History.MayReadAgain)
+    if (I.Operands.empty() && !I.Type.IsPointer && S.History.ReadsAreNotFree)
       Sources |= FromLoss;
     if (!Arguments.empty() && isUsedElsewhere(FirstScans, Arguments[0]))
       Sources |= FromLoss;

@@ -172,11 +172,11 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
                  ((IsArbitrary && !IsSkipped) || Indexed.MaySeek[Index]);
   noteUnequalCall(I, Index, Paths);
   for (State &S : Paths) {
-    S.History.MayReadAgain |= MaySeek;
+    S.History.ReadsAreNotFree |= MaySeek;
     noteIfWork(I, Index, S);
     noteExit(I, Callee, S);
     if (!IsArbitrary && opensStream(Callee.Name) && I.Operands.size() == 3)
-      noteOpening(operand(S, I, 1).Id, Callee.Name != "basic_ifstream", S);
+      noteOpening(operand(S, I, 1).Id, S);
     std::optional<TermId> Answer =
         IsSkipped ? std::nullopt : askInput(I, Callee, S);
     bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);
@@ -191,13 +191,13 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
       keepStatuses(Pending->Id);
     TermId Told =
         IsArbitrary && Index != NoIndex ? NoIndex : errorShownBy(I, S);
-    bool IsHuge = asksForTooMuch(I, Callee, S);
+    bool IsDoubtful = hasDoubtfulSizes(I, Callee, S);
     applyEffects(I, Callee, Cause, S);
     if (Callee.CallEffects <= Effects::Library)
       keepErrorForUnseenCode(S);
     if (IsSkipped || Callee.ReturnsTwice)
       forgetProgramWrites(Index, Cause, S);
-    if (!IsHuge && allocatesDeviceMemory(Callee.Name))
+    if (!IsDoubtful && allocatesDeviceMemory(Callee.Name))
       storeAllocation(I, Cause, S);
 
     // A request that is sized by the card may be meant to exhaust it.
@@ -210,7 +210,7 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
                                              !Terms.isConstant(Id);
                                     })));
     auto Status = [&](ScalarType Type) {
-      if ((IsArbitrary && Callee.ResultSources & FromDevice) || IsHuge)
+      if ((IsArbitrary && Callee.ResultSources & FromDevice) || IsDoubtful)
         return Terms.device(Type, Callee.Name);
       return MayValidate || IsSkipped || Callee.ResultSources & FromLoss
                  ? Terms.lost(Type, Cause, FromStorage)

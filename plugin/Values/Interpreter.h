@@ -207,7 +207,7 @@ private:
   // InterpretText.cpp
   /// Whether another context or block is the first in \p Uses to use \p Text.
   bool isUsedElsewhere(FirstUses &Uses, TermId Text);
-  void noteOpening(TermId Path, bool Writes, State &S);
+  void noteOpening(TermId Path, State &S);
   TermId openFile(const Instruction &I, State &S);
   TermId input(const Instruction &I, State &S);
   TermId compareText(const Instruction &I, State &S, States &Forks);
@@ -270,7 +270,7 @@ private:
   /// Whether the cudaMemcpy() or cudaMemset() \p I is longer than its buffer.
   bool overrunsBuffer(const Instruction &I, State &S);
   /// Whether the sizes in the call \p I keep it from being taken to succeed.
-  bool asksForTooMuch(const Instruction &I, const Function &Callee, State &S);
+  bool hasDoubtfulSizes(const Instruction &I, const Function &Callee, State &S);
   void storeAllocation(const Instruction &I, Loss Cause, State &S);
 
   // InterpretFallbacks.cpp
@@ -402,6 +402,8 @@ private:
   llvm::DenseMap<TermId, Wide> BufferBytes;
   /// The globals whose initializer has been tried.
   llvm::DenseSet<uint32_t> InitializedGlobals;
+  /// The addresses of those that unseen code made from constants.
+  llvm::DenseSet<TermId> GlobalsWithHiddenConstants;
   /// The status that each of these lost values was made from.
   llvm::DenseMap<TermId, TermId> ErrorTexts;
 

@@ -26,6 +26,8 @@ public:
   };
   struct Outcome {
     uint32_t ContextIndex;
+    /// The checkpoints before and after it.
+    size_t Begin, End;
     std::optional<Value> Result;
   };
 

@@ -34,10 +34,10 @@ struct Events {
   /// Unseen code has made a number from constants, as `roundUp(2000)` does. Any
   /// number that is lost since may be a constant too.
   bool HidesConstants = false;
-  /// A read may now give what an earlier one did, and so is not free.
-  bool MayReadAgain = false;
-  /// A file has been written whose path was built at run time.
-  bool WroteToBuiltPath = false;
+  /// A read may now give what an earlier one did, or describe the machine.
+  bool ReadsAreNotFree = false;
+  /// A file has been opened whose path was built at run time.
+  bool OpenedBuiltPath = false;
   ShownNumbers::List Shown = NoIndex;
 
   bool operator==(const Events &) const = default;
@@ -53,8 +53,8 @@ struct Events {
     if (Device != Other.Device)
       Device = SeveralDevices;
     HidesConstants |= Other.HidesConstants;
-    MayReadAgain |= Other.MayReadAgain;
-    WroteToBuiltPath |= Other.WroteToBuiltPath;
+    ReadsAreNotFree |= Other.ReadsAreNotFree;
+    OpenedBuiltPath |= Other.OpenedBuiltPath;
   }
 };
 

@@ -9,6 +9,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include <set>
 
 namespace occupancy {
 
@@ -19,10 +20,19 @@ struct Context {
   uint32_t FunctionIndex = 0;
   /// Of the call.
   uint32_t Place = NoIndex;
-  /// An earlier context that did exactly the same, so this one was not run.
-  uint32_t Repeats = NoIndex;
   /// For an entry point: it is called in a way that was not followed.
   bool HasUnfollowedCaller = false;
+};
+
+/// A call that was not run, since an earlier one did exactly the same. In a
+/// loop, its context may still run on other trips.
+struct Repetition {
+  /// The checkpoints after and before the earlier call. The later comes first,
+  /// so that a roll-back drops the end of a sorted set.
+  size_t End, Begin;
+  /// Contexts.
+  uint32_t Earlier, Later;
+  auto operator<=>(const Repetition &) const = default;
 };
 
 /// The runs of one entry point in which some inputs have given values.
@@ -68,6 +78,7 @@ struct HostWork {
 
 struct Walk {
   std::vector<Context> Contexts;
+  std::set<Repetition> Repetitions;
   /// By an entry point's context: when it returns, and with 0 if it is main.
   llvm::DenseMap<uint32_t, Formula> Finishes;
   /// By main's context: when it is sure to return another status.
@@ -100,7 +111,9 @@ struct Walk {
   /// The statuses that go where they are not followed, as a probe's does:
   /// `HasWideBlocks = cudaGetLastError() == cudaSuccess;`
   llvm::DenseSet<TermId> KeptStatuses;
-  /// The statuses that are fetched only to be dropped: `cudaGetLastError();`
+  /// The statuses that cudaGetLastError() or cudaPeekAtLastError() gives.
+  llvm::DenseSet<TermId> FetchedStatuses;
+  /// Those that are fetched only to be dropped: `cudaGetLastError();`
   llvm::DenseSet<TermId> ClearedStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;

@@ -14,6 +14,16 @@
 void negated(const char *path) { std::ifstream f(path); if (!f) return; small<<<1, 512>>>(); } // want: fails
 void opened(const char *path) { std::ifstream f(path); if (!f.is_open()) return; small<<<1, 512>>>(); } // want: fails
 void written(const char *path) { std::ofstream f(path); if (f.fail()) return; small<<<1, 512>>>(); } // want: fails
+void readsMachine() {
+  int lanes = 32;
+  if (FILE *f = fopen("/sys/class/kfd/kfd/topology/nodes/1/properties", "r")) fscanf(f, "%d", &lanes);
+  if (lanes == 64) small<<<1, 512>>>(); // want: may-fail
+}
+void streamsMachine() {
+  int lanes = 32;
+  std::ifstream f("/proc/lanes");
+  if (f >> lanes && lanes == 64) small<<<1, 512>>>(); // want: may-fail
+}
 void extracted(std::ifstream &f) { int n; if (f >> n) small<<<1, 512>>>(); } // want: fails
 void header(std::ifstream &f) {
   int version;
@@ -92,3 +102,7 @@ void readsOwnCache() {
   if (loadTuned() == 512) small<<<1, 512>>>(); // want: no-error
 }
 void readsOthersCache() { if (loadTuned() == 512) small<<<1, 512>>>(); } // want: fails
+void checksThenLoads() {
+  if (loadTuned() > 256) return;
+  if (loadTuned() == 512) small<<<1, 512>>>(); // want: no-error
+}
