@@ -223,15 +223,27 @@ std::optional<Proof> occupancy::findOnlyDeadCalls(const TracedProgram &C,
       C, L, "'" + Entry.Name + "' is used only in code that is turned off");
 }
 
+bool occupancy::isArgumentCount(const TracedProgram &C, const Launch &L,
+                                TermId Input) {
+  const Function &Main = C.Source.Functions[L.EntryPoint];
+  return !Main.Parameters.empty() && Main.Parameters[0].Name != NoIndex &&
+         C.Paths.Terms.leaf(Input).Name ==
+             C.Source.Names[Main.Parameters[0].Name];
+}
+
 std::optional<Proof> occupancy::findDeathTest(const TracedProgram &C,
                                               const Launch &L,
                                               const WitnessResult &Witness) {
-  auto IsWord = [&](TermId Input) {
-    return C.Paths.Terms.leaf(Input).Read == Leaf::Reading::Spelling &&
-           Witness.Inputs.lookup(Input) > INT32_MAX;
+  // `if (argc > 1)` tells the child from the parent as well as a word does.
+  auto MayMarkChild = [&](TermId Input) {
+    Wide Value = Witness.Inputs.lookup(Input);
+    return C.Paths.Terms.leaf(Input).Read == Leaf::Reading::Spelling
+               ? Value > INT32_MAX
+               : Witness.Needed.size() == 1 && isArgumentCount(C, L, Input) &&
+                     Value == 2;
   };
   if (C.Source.Functions[L.EntryPoint].CalledBy != Function::Callers::Main ||
-      none_of(Witness.Needed, IsWord))
+      none_of(Witness.Needed, MayMarkChild))
     return std::nullopt;
   BitVector Called = C.Graph.reachableFrom(L.EntryPoint);
   if (none_of(Called.set_bits(), [&](unsigned Index) {

@@ -63,7 +63,10 @@ std::optional<Proof> findEndBeforeMain(const TracedProgram &C, const Launch &L);
 /// For an exported function whose every call a constant turns off.
 std::optional<Proof> findOnlyDeadCalls(const TracedProgram &C, const Launch &L);
 
-/// A death test starts its own program again, with a word that only it knows.
+/// For a launch that main leads to: whether \p Input is its argc.
+bool isArgumentCount(const TracedProgram &C, const Launch &L, TermId Input);
+
+/// A death test starts its own program again, with an argument that marks it.
 std::optional<Proof> findDeathTest(const TracedProgram &C, const Launch &L,
                                    const WitnessResult &Witness);
 

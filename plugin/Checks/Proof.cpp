@@ -4,6 +4,7 @@
 #include "Checks/Doubts.h"
 #include "Checks/Samples.h"
 #include "Checks/Waiting.h"
+#include "Library/CallNames.h"
 #include "Values/Witness.h"
 #include "llvm/ADT/StringExtras.h"
 #include <set>
@@ -336,6 +337,9 @@ Proof Prover::prove(const Launch &L) {
   bool IsReturned = any_of(Refused, [&](const Launch::Path &P) {
     return C.Paths.ReturnedStatuses.contains(P.Config->Status);
   });
+  if (IsReturned && soundsLikeQuestion(C.Source.Functions[L.EntryPoint].Name))
+    return doubted(C, L,
+                   "the function may only be asking whether the launch works");
   if ((IsReturned && C.LinkFollows) || (isBehindCheck(L) && !startsAtMain(L)))
     return doubted(C, L, "a caller may notice the failure, and fall back");
   if (!C.LinkFollows && C.Source.Functions[L.EntryPoint].IsInstantiation &&

@@ -94,6 +94,11 @@ bool occupancy::soundsLikeExpectation(StringRef Name) {
          !hasWordIn(Name, {"no", "ok", "success", "unexpected", "builtin"});
 }
 
+bool occupancy::soundsLikeQuestion(StringRef Name) {
+  return hasWordIn(Name, {"available", "can", "has", "is", "probe", "supported",
+                          "supports", "test", "try", "works"});
+}
+
 bool occupancy::soundsLikeValidation(StringRef Name) {
   return hasWordIn(Name,
                    {"assert", "check", "enforce", "ensure", "expect", "must",

@@ -52,6 +52,9 @@ bool complains(llvm::StringRef Message);
 /// Whether \p Name is like `expectError`, but not like `expect_success`.
 bool soundsLikeExpectation(llvm::StringRef Name);
 
+/// Whether \p Name suggests a probe, as `supports_wide_blocks` does.
+bool soundsLikeQuestion(llvm::StringRef Name);
+
 /// Whether \p Name is like `checkShapes` or `require_aligned`.
 bool soundsLikeValidation(llvm::StringRef Name);
 

@@ -244,6 +244,9 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Element:
     return Define(element(I, S, Forks));
   case Opcode::Elements:
+    // A caller cannot choose a null data() apart from the size.
+    if (Terms.isInput(Operand(0)))
+      Terms.markPositive(Operand(0));
     if (exactly(S, Operand(1)) != 0)
       return define(S, I, operand(S, I, 0));
     // It may be null. After reserve(), it also leads to the elements to come.

@@ -98,7 +98,8 @@ struct Leaf {
   /// It is what a global held when it was read.
   bool IsGlobal = false;
   /// For a value that a loop changes: it is at least 1 if the inputs are. For
-  /// a pointer: it is not null if its allocation succeeded.
+  /// a pointer: it is not null if its allocation succeeded, or if its vector
+  /// has elements.
   bool IsPositive = false;
   /// For an input: it is a private member of its object, or lies behind one.
   bool IsPrivate = false;

@@ -98,7 +98,8 @@ Search::Search(const TermPool &Terms, const FormulaPool &Formulas,
         Passed.insert(Id);
       return Range::exactly(0);
     }
-    if (this->Terms[Id].Type.IsPointer && this->Terms.leaf(Id).IsPositive)
+    if (this->Terms[Id].Type.IsPointer && this->Terms.leaf(Id).IsPositive &&
+        !canChoose(Id))
       return Range{1, Declared.Max};
     if (this->Terms.leaf(Id).IsPrivate && !this->Query.ChoosesPrivateMembers)
       AssumedMembers.insert(Id);
@@ -147,6 +148,7 @@ Range Search::allowed(TermId Input) const {
   Range Values = Constraints().range(Terms, Input);
   // A private pointer is taken to be set.
   if ((SizeInputs.contains(Input) && Terms[Input].Type != BoolType) ||
+      (Terms[Input].Type.IsPointer && Terms.leaf(Input).IsPositive) ||
       (Terms.leaf(Input).IsPrivate && !Query.ChoosesPrivateMembers))
     Values.Min = std::max<Wide>(Values.Min, 1);
   if (isLengthOfArgument(Terms, Input))

@@ -31,3 +31,7 @@ void anyLength(const float *x, int n) {
 static void launchIfGiven(const int *data, size_t count) { if (data) small<<<count, 256>>>(); } // want: no-error
 void withoutElements() { std::vector<int> none; launchIfGiven(none.data(), none.size()); }
 void withElements() { std::vector<int> v(512); if (v.data()) small<<<1, v.size()>>>(); } // want: fails
+void nullOnlyIfEmpty(const std::vector<int> &v) { if (!v.data() && !v.empty()) small<<<1, 512>>>(); } // want: no-error
+void twoBuffers(const std::vector<int> &a, const std::vector<int> &b) {
+  if (a.data() && a.data() != b.data()) small<<<1, 512>>>(); // want: fails
+}
