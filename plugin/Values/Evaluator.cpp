@@ -126,7 +126,16 @@ Range Evaluator::range(TermId Id, bool AsSize, const Constraints *Path) {
   if (!Comparisons.empty())
     Result = boundByComparisons(Id, Path, Result);
   const Range *Learned = Path ? Path->find(Id) : nullptr;
-  return Learned ? Terms.restrict(Id, Result, *Learned) : Result;
+  if (!Learned)
+    return Result;
+  Range Both = Terms.restrict(Id, Result, *Learned);
+  // Only a value that has wrapped passes `if ((3 - u) / 4 > 32)`.
+  const Term &T = Terms[Id];
+  bool HasWrapped = AsSize && Both.isEmpty() && !T.Type.IsSigned &&
+                    !T.Type.IsFloat &&
+                    (T.Op == Opcode::Divide || T.Op == Opcode::ShiftRight) &&
+                    range(T.A, true, Path).Min < 0;
+  return HasWrapped ? range(Id, false, Path) : Both;
 }
 
 Truth Evaluator::valueOf(uint32_t Variable) {
