@@ -127,24 +127,6 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
   return std::nullopt;
 }
 
-std::optional<Proof> occupancy::findExcusedEmptyLaunch(const TracedProgram &C,
-                                                       const Launch &L,
-                                                       StatusUses &Statuses) {
-  // Any other entry point may pass the error on to its caller.
-  bool IsUnderMain =
-      C.Source.Functions[L.EntryPoint].CalledBy == Function::Callers::Main;
-  auto IsExcused = [&](const Launch::Path &P) {
-    TermId Status = P.Config->Status;
-    return isEmptyLaunch(P) &&
-           (IsUnderMain || C.Paths.ClearedStatuses.contains(Status)) &&
-           Statuses.dropsError(Status);
-  };
-  if (!all_of(refusedPaths(L), IsExcused))
-    return std::nullopt;
-  return doubted(C, L,
-                 "the program drops the error, and may have no work to do");
-}
-
 std::optional<Proof>
 occupancy::findSizeWithoutCaller(const TracedProgram &C, const Launch &L,
                                  const WitnessResult &Witness) {
@@ -223,27 +205,15 @@ std::optional<Proof> occupancy::findOnlyDeadCalls(const TracedProgram &C,
       C, L, "'" + Entry.Name + "' is used only in code that is turned off");
 }
 
-bool occupancy::isArgumentCount(const TracedProgram &C, const Launch &L,
-                                TermId Input) {
-  const Function &Main = C.Source.Functions[L.EntryPoint];
-  return !Main.Parameters.empty() && Main.Parameters[0].Name != NoIndex &&
-         C.Paths.Terms.leaf(Input).Name ==
-             C.Source.Names[Main.Parameters[0].Name];
-}
-
 std::optional<Proof> occupancy::findDeathTest(const TracedProgram &C,
                                               const Launch &L,
                                               const WitnessResult &Witness) {
-  // `if (argc > 1)` tells the child from the parent as well as a word does.
-  auto MayMarkChild = [&](TermId Input) {
-    Wide Value = Witness.Inputs.lookup(Input);
-    return C.Paths.Terms.leaf(Input).Read == Leaf::Reading::Spelling
-               ? Value > INT32_MAX
-               : Witness.Needed.size() == 1 && isArgumentCount(C, L, Input) &&
-                     Value == 2;
+  auto IsWord = [&](TermId Input) {
+    return C.Paths.Terms.leaf(Input).Read == Leaf::Reading::Spelling &&
+           Witness.Inputs.lookup(Input) > INT32_MAX;
   };
   if (C.Source.Functions[L.EntryPoint].CalledBy != Function::Callers::Main ||
-      none_of(Witness.Needed, MayMarkChild))
+      none_of(Witness.Needed, IsWord))
     return std::nullopt;
   BitVector Called = C.Graph.reachableFrom(L.EntryPoint);
   if (none_of(Called.set_bits(), [&](unsigned Index) {

@@ -24,12 +24,6 @@ inline auto refusalsOf(const Launch::Path &P) {
   });
 }
 
-inline bool isEmptyLaunch(const Launch::Path &P) {
-  return any_of(refusalsOf(P), [](const Objection &O) {
-    return O.Culprit == Objection::Part::Grid && O.Amount == 0u;
-  });
-}
-
 /// The note is at \p Place, if that is in the user's code, or else at \p L.
 Proof doubted(const TracedProgram &C, const Launch &L, const llvm::Twine &Why,
               uint32_t Place = NoIndex);
@@ -44,12 +38,6 @@ std::optional<Proof> findPossibleFallback(const TracedProgram &C,
                                           const Configuration &Refused,
                                           StatusUses &Statuses);
 
-/// A grid with no blocks has no work to lose, so only its error is in the way:
-/// `scale<<<(n + 255) / 256, 256>>>(); if (n == 0) cudaGetLastError();`
-std::optional<Proof> findExcusedEmptyLaunch(const TracedProgram &C,
-                                            const Launch &L,
-                                            StatusUses &Statuses);
-
 /// In a function that a whole program never calls, `case 2048:` may be for a
 /// size that the program's objects never have.
 std::optional<Proof> findSizeWithoutCaller(const TracedProgram &C,
@@ -63,10 +51,7 @@ std::optional<Proof> findEndBeforeMain(const TracedProgram &C, const Launch &L);
 /// For an exported function whose every call a constant turns off.
 std::optional<Proof> findOnlyDeadCalls(const TracedProgram &C, const Launch &L);
 
-/// For a launch that main leads to: whether \p Input is its argc.
-bool isArgumentCount(const TracedProgram &C, const Launch &L, TermId Input);
-
-/// A death test starts its own program again, with an argument that marks it.
+/// A death test starts its own program again, with a word that only it knows.
 std::optional<Proof> findDeathTest(const TracedProgram &C, const Launch &L,
                                    const WitnessResult &Witness);
 

@@ -70,36 +70,39 @@ static void dropPathsAfterImpossibleSuccess(const TracedProgram &C,
 static void
 forEachRepeatedArrival(const Trace &Paths,
                        function_ref<void(const Arrival &, uint32_t)> Visit) {
-  DenseMap<uint32_t, SmallVector<uint32_t, 2>> Callees;
+  DenseMap<uint32_t, SmallVector<uint32_t, 2>> Callees, ArrivalsIn;
+  DenseMap<uint32_t, SmallVector<Repetition, 1>> RepeatedBy;
   for (auto [Index, Callee] : enumerate(Paths.Contexts))
     if (Callee.Caller != NoIndex)
       Callees[Callee.Caller].push_back(Index);
-  DenseSet<uint32_t> HasRun(llvm::from_range, Callees.keys());
-  for (const Arrival &A : Paths.Arrivals)
-    HasRun.insert(A.ContextIndex);
-
-  auto Counterpart = [&](const Repetition &R, uint32_t At) {
-    SmallVector<const Context *> Calls;
-    for (; At != R.Earlier; At = Paths.Contexts[At].Caller)
-      Calls.push_back(&Paths.Contexts[At]);
-    At = R.Later;
-    for (const Context *Call : reverse(Calls)) {
-      ArrayRef<uint32_t> Candidates = Callees[At];
-      const auto *Same = find_if(Candidates, [&](uint32_t Index) {
-        return Paths.Contexts[Index].Place == Call->Place &&
-               Paths.Contexts[Index].FunctionIndex == Call->FunctionIndex;
-      });
-      if (Same == Candidates.end())
-        return NoIndex;
-      At = *Same;
-    }
-    return At;
-  };
+  for (auto [Index, A] : enumerate(Paths.Arrivals))
+    ArrivalsIn[A.ContextIndex].push_back(Index);
   for (const Repetition &R : Paths.Repetitions)
-    if (HasRun.contains(R.Later))
-      for (const Arrival &A :
-           ArrayRef(Paths.Arrivals).slice(R.Begin, R.End - R.Begin))
-        Visit(A, Counterpart(R, A.ContextIndex));
+    RepeatedBy[R.Later].push_back(R);
+
+  std::set<Repetition> Seen;
+  SmallVector<Repetition> Left(Paths.Repetitions.begin(),
+                               Paths.Repetitions.end());
+  while (!Left.empty()) {
+    Repetition R = Left.pop_back_val();
+    if (R.Earlier == R.Later || !Seen.insert(R).second)
+      continue;
+    ArrayRef<uint32_t> Own = ArrivalsIn[R.Earlier];
+    for (uint32_t Index :
+         make_range(lower_bound(Own, R.Begin), lower_bound(Own, R.End)))
+      Visit(Paths.Arrivals[Index], R.Later);
+    for (uint32_t Later : Callees.lookup(R.Later))
+      for (uint32_t Earlier : Callees.lookup(R.Earlier)) {
+        const Context &Now = Paths.Contexts[Later],
+                      &Then = Paths.Contexts[Earlier];
+        if (Now.Place != Then.Place || Now.FunctionIndex != Then.FunctionIndex)
+          continue;
+        Left.push_back({R.End, R.Begin, Earlier, Later});
+        // The earlier call's callee may itself have repeated another.
+        for (const Repetition &Inner : RepeatedBy[Earlier])
+          Left.push_back({Inner.End, Inner.Begin, Inner.Earlier, Later});
+      }
+  }
 }
 
 static void addArrival(Launch &L, const Arrival &A) {

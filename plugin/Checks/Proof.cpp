@@ -76,6 +76,14 @@ static bool isRefusedByAllGpus(const Launch::Path &P) {
                 [](const Objection &O) { return !O.IsLackOfThisGpu; });
 }
 
+/// With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
+/// skipped.
+static bool isEmptyLaunch(const Launch::Path &P) {
+  return any_of(refusalsOf(P), [](const Objection &O) {
+    return O.Culprit == Objection::Part::Grid && O.Amount == 0u;
+  });
+}
+
 /// Nearly every grid is too large for some input, and no probe is about that.
 static bool mayRefuseBlock(const Launch::Path &P) {
   return P.isRefused() || any_of(P.Objections, [](const Objection &O) {
@@ -235,8 +243,6 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
            isTakenToPass(Status);
   };
   auto Alternatives = [&] { return findAlternatives(L); };
-  // With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
-  // skipped, so a private number is then not taken to be positive.
   WitnessQuery Query{.Goal = Failing.at(&L),
                      .Alternatives = Alternatives,
                      .Succeeds = Statuses.succeeds(),
@@ -304,8 +310,6 @@ Proof Prover::prove(const Launch &L) {
     if (std::optional<Proof> Fallback =
             findPossibleFallback(C, L, *P.Config, Statuses))
       return *Fallback;
-  if (std::optional<Proof> Excused = findExcusedEmptyLaunch(C, L, Statuses))
-    return *Excused;
 
   if (startsAtMain(L))
     if (std::optional<Proof> Ended = findEndBeforeMain(C, L))

@@ -301,38 +301,27 @@ const HostWork *StatusUses::findOptionalWork(const Launch &Of, Formula Refused,
   return nullptr;
 }
 
-SmallVector<const HostWork *> StatusUses::outputsAfter(TermId Status) {
+const HostWork *StatusUses::findOutputAsAnswer(TermId Status) {
+  if (!goesOnAfter(Status))
+    return nullptr;
   Evaluator Failing = assuming(Status, AnyError),
             Passing = assuming(Status, Range::exactly(0));
   auto NeedsError = [&](Formula Runs) {
     return Passing.holds(Runs) == Truth::False &&
            Failing.holds(Runs) != Truth::False;
   };
-  SmallVector<const HostWork *> Found;
+  const HostWork *Found = nullptr;
   ArrayRef<HostWork> Outputs = Paths.Outputs[Launches.front()->Root];
   for (const HostWork &Output : Outputs.drop_front(TimesOfOutputs.size()))
     TimesOfOutputs.push_back(timesOf(Output, Paths.Formulas));
-  for (auto [Output, Times] : zip(Outputs, TimesOfOutputs))
-    if (any_of(Times, NeedsError))
-      Found.push_back(&Output);
+  for (auto [Output, Times] : zip(Outputs, TimesOfOutputs)) {
+    if (none_of(Times, NeedsError))
+      continue;
+    if (Output.Is == HostWork::Kind::Complaint)
+      return nullptr;
+    Found = Found ? Found : &Output;
+  }
   return Found;
-}
-
-const HostWork *StatusUses::findOutputAsAnswer(TermId Status) {
-  if (!goesOnAfter(Status))
-    return nullptr;
-  SmallVector<const HostWork *> Outputs = outputsAfter(Status);
-  bool Complains = any_of(Outputs, [](const HostWork *Output) {
-    return Output->Is == HostWork::Kind::Complaint;
-  });
-  return Complains || Outputs.empty() ? nullptr : Outputs.front();
-}
-
-bool StatusUses::dropsError(TermId Status) {
-  if (!Paths.FetchedStatuses.contains(Status) || givesUpAfter(Status) ||
-      Paths.SpelledStatuses.contains(Status))
-    return false;
-  return !Paths.TestedStatuses.contains(Status) || outputsAfter(Status).empty();
 }
 
 const HostWork *StatusUses::findHandlerAfter(TermId Status) const {

@@ -53,9 +53,6 @@ public:
   /// What the program prints only after an error in \p Status, if none of that
   /// tells of a failure: `puts(cudaGetLastError() ? "no" : "yes");`
   const HostWork *findOutputAsAnswer(TermId Status);
-  /// Whether the program fetches an error in \p Status, and then goes on
-  /// without a word.
-  bool dropsError(TermId Status);
   /// Where the program installs a function that may make up for an error in
   /// \p Status when the program ends, if it does.
   const HostWork *findHandlerAfter(TermId Status) const;
@@ -102,8 +99,6 @@ private:
   /// Adds to \p Into each status whose failure can make \p N hold.
   void findEnabling(FormulaPool::Node N, llvm::DenseSet<TermId> &Into);
   void findCausesOfWork();
-  /// What the program prints only after an error in \p Status.
-  llvm::SmallVector<const HostWork *> outputsAfter(TermId Status);
   Evaluator assuming(TermId Status, Range Values) const;
   bool canHold(Formula F, TermId Status, Range Error) const;
 

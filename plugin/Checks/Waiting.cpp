@@ -72,7 +72,9 @@ bool occupancy::isMeantToRun(const TracedProgram &C, const Launch &L,
   auto IsUsual = [&](TermId Input) {
     const Leaf &Of = Terms.leaf(Input);
     Wide Value = Found.Inputs.lookup(Input);
-    bool HasNoArguments = Value == 1 && isArgumentCount(C, L, Input);
+    bool HasNoArguments = Value == 1 && !Main.Parameters.empty() &&
+                          Main.Parameters[0].Name != NoIndex &&
+                          Of.Name == C.Source.Names[Main.Parameters[0].Name];
     bool IsAbsentOption = Of.Read == Leaf::Reading::Option
                               ? Value == 0
                               : Of.Read == Leaf::Reading::Field && Value == -1;

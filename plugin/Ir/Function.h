@@ -207,7 +207,8 @@ struct Instruction {
   uint8_t Sources = FromConstants;
   /// For a GlobalAddress: this function does not write the global. For an
   /// Input: asking again gives the same, and a literal can name it. For a
-  /// Store to a global: no unseen code writes through the stored pointer.
+  /// Store to a global: no unseen code writes through the stored pointer. For
+  /// an OpenFile: the file is only read.
   bool IsReadOnly = false;
   /// For a load or a call: how the source spells its result.
   uint32_t Name = NoIndex;

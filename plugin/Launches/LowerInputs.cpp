@@ -192,8 +192,11 @@ std::optional<Register> FunctionLowering::lowerInput(const LibraryUse &Use) {
   case Model::Environment:
     return NewInput({value(Arguments[0])});
   case Model::OpenFile: {
+    std::string Mode = Arguments[1]->tryEvaluateString(Context).value_or("w");
     Register File =
-        emit({.Op = Opcode::OpenFile, .Operands = {value(Arguments[0])}});
+        emit({.Op = Opcode::OpenFile,
+              .Operands = {value(Arguments[0])},
+              .IsReadOnly = Mode.find_first_of("wa+") == std::string::npos});
     nameAfter(Use.Whole);
     return File;
   }

@@ -18,6 +18,15 @@ static DeclContextLookupResult lookUp(StringRef Name,
   return {};
 }
 
+static bool declaresVariable(const Decl &D, StringRef Name) {
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  return Function && llvm::any_of(Function->decls(), [&](const Decl *Local) {
+           const auto *Variable = dyn_cast<VarDecl>(Local);
+           return Variable && Variable->getIdentifier() &&
+                  Variable->getName() == Name;
+         });
+}
+
 /// A name with several meanings is left out, since only the AST tells which.
 static void addSpelledFunctions(const Decl &D, Functions &Named) {
   const ASTContext &Context = D.getASTContext();
@@ -39,7 +48,8 @@ static void addSpelledFunctions(const Decl &D, Functions &Named) {
           if (auto Found = lookUp(Text, Scope); Found.isSingleResult())
             Meant = Found.front()->getUnderlyingDecl();
         if (const auto *Function = dyn_cast_or_null<FunctionDecl>(Meant);
-            Function && !declaresSameEntity(Function, &D))
+            Function && !declaresSameEntity(Function, &D) &&
+            !declaresVariable(D, Text))
           Named.insert(Function);
         Scope = isa_and_nonnull<NamespaceDecl>(Meant)
                     ? cast<NamespaceDecl>(Meant)

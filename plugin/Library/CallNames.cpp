@@ -61,7 +61,7 @@ bool occupancy::soundsLikeFailingEnd(StringRef Name) {
 bool occupancy::announcesFallback(StringRef Message) {
   static const Regex Words(
       "(^|[^a-z_])(fall(s|ing)?[ -]?back|skip|waiv|retr(y|ies)|instead|ignor|"
-      "disabl|optional|as expected|without|"
+      "disabl|optional|as expected|(continu|proceed|runn|go)ing (on )?without|"
       "(not |un|in)(available|supported|compatible)|"
       "keep|passed|cpu|(using|on|to) (the )?host)",
       Regex::IgnoreCase);

@@ -215,7 +215,12 @@ static bool couldBeTyped(const TermPool &Terms, const InputValues &Chosen) {
     if (Read != Of.Read || (Read == Leaf::Reading::Number && Earlier != Value))
       return false;
   }
-  return true;
+  // After `!text.empty()`, which compares it with "", its length is not 0.
+  return none_of(Chosen, [&](const std::pair<TermId, Wide> &Input) {
+    const Leaf &Of = Terms.leaf(Input.first);
+    return Of.Read == Reading::Length && Input.second == 0 &&
+           Spellings.contains(Of.Text);
+  });
 }
 
 /// An int and one of its bytes cannot be chosen apart.

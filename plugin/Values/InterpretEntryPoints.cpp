@@ -44,6 +44,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
   FirstOpenings.clear();
+  FirstCallersOfOpenings.clear();
   HasEndedLaunchLoop = false;
   State Start;
   Start.History.RanUnseenCode = !IsMain;

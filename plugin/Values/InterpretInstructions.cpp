@@ -283,12 +283,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Store: {
     Value V = operand(S, I, 1);
     V.Origin = V.Origin == NoIndex ? I.Place : V.Origin;
-    // A loop over a map reads its values without it showing, and so does main
-    // what was stored before it.
-    if (TermId Base = Terms.pointer(Operand(0)).Bounds.Base;
-        Terms.is(Base, Leaf::Kind::Lost) || SlotsOfMaps.contains(Base) ||
-        (entryPoint().CalledBy == Function::Callers::Startup &&
-         !Heap.isPrivate(Base)))
+    if (mayBeReadUnseen(Operand(0)))
       keepStatuses(V.Id);
     if (I.IsReadOnly)
       return S.Bytes.write(Terms, {{Operand(0), 0, I.Type.Bits / 8}, V});
@@ -296,6 +291,9 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   }
   case Opcode::CopyBytes:
   case Opcode::MoveObject:
+    if (mayBeReadUnseen(Operand(0)))
+      for (const Cell &C : Heap.cellsIn(S, Terms.pointer(Operand(1)).Bounds))
+        keepStatuses(C.Held.Id);
     Heap.copy(S, Operand(0), Operand(1), I.Bytes, I.Place);
     if (I.Op == Opcode::MoveObject)
       Heap.relocate(S, Operand(0), Operand(1), I.Bytes);

@@ -68,6 +68,17 @@ void Interpreter::keepStatuses(TermId Id) {
     insertLeaves(Terms, Id, Out.KeptStatuses);
 }
 
+/// A loop over a map reads its values without it showing, and so does main what
+/// was stored before it. `trials.back()` need not show to be `trials[count]`.
+bool Interpreter::mayBeReadUnseen(TermId Address) const {
+  Pointer At = Terms.pointer(Address);
+  TermId Base = At.Bounds.Base;
+  return Terms.is(Base, Leaf::Kind::Lost) || SlotsOfMaps.contains(Base) ||
+         !At.Offset || Terms[Base].Op == Opcode::Element ||
+         (entryPoint().CalledBy == Function::Callers::Startup &&
+          !Heap.isPrivate(Base));
+}
+
 /// A callback that asks for the last error, and launches nothing itself, means
 /// the error of some other launch: `atexit(expectRefusal);`
 void Interpreter::keepErrorForCallbacks(const State &S) {

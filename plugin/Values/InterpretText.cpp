@@ -31,7 +31,7 @@ bool Interpreter::isUsedElsewhere(FirstUses &Uses, TermId Text) {
   return Uses.try_emplace(Text, Here).first->second != Here;
 }
 
-void Interpreter::noteOpening(TermId Path, State &S) {
+void Interpreter::noteOpening(TermId Path, bool Writes, State &S) {
   // A std::string is passed as its address.
   for (const Cell &C :
        Heap.cellsIn(S, Terms.pointer(Path).Bounds).take_front(1))
@@ -39,9 +39,16 @@ void Interpreter::noteOpening(TermId Path, State &S) {
       Path = C.Held.Id;
   S.History.ReadsAreNotFree |= isUsedElsewhere(FirstOpenings, Path) ||
                                describesMachine(literalAt(Path).value_or(""));
-  // Two calls of cachePath() give two strings, and one file.
-  if (!literalAt(Path) && !Terms.isInput(Path))
-    S.History.ReadsAreNotFree |= std::exchange(S.History.OpenedBuiltPath, true);
+  if (literalAt(Path) || Terms.isInput(Path))
+    return;
+  // Two calls of cachePath() give two strings, and one file. So may two calls
+  // of `load(folder)`, which builds its path.
+  bool IsOpenedAgain =
+      FirstCallersOfOpenings.try_emplace(Stack.back().Running, contextIndex())
+          .first->second != contextIndex();
+  S.History.ReadsAreNotFree |=
+      !Writes && (S.History.WroteToBuiltPath || IsOpenedAgain);
+  S.History.WroteToBuiltPath |= Writes;
 }
 
 TermId Interpreter::openFile(const Instruction &I, State &S) {
@@ -49,7 +56,7 @@ TermId Interpreter::openFile(const Instruction &I, State &S) {
   // A program's way of saying that an optional file is not wanted.
   if (literalAt(Path) == "")
     return Terms.constant(0, AddressType);
-  noteOpening(Path, S);
+  noteOpening(Path, !I.IsReadOnly, S);
   if (describesMachine(literalAt(Path).value_or("")))
     return Terms.lost(AddressType, {.Name = "a file of the operating system"});
   TermId File = Terms.input(AddressType, nameOf(I.Name));

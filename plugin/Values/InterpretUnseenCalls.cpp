@@ -176,7 +176,7 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
     noteIfWork(I, Index, S);
     noteExit(I, Callee, S);
     if (!IsArbitrary && opensStream(Callee.Name) && I.Operands.size() == 3)
-      noteOpening(operand(S, I, 1).Id, S);
+      noteOpening(operand(S, I, 1).Id, Callee.Name != "basic_ifstream", S);
     std::optional<TermId> Answer =
         IsSkipped ? std::nullopt : askInput(I, Callee, S);
     bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);

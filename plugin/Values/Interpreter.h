@@ -207,7 +207,7 @@ private:
   // InterpretText.cpp
   /// Whether another context or block is the first in \p Uses to use \p Text.
   bool isUsedElsewhere(FirstUses &Uses, TermId Text);
-  void noteOpening(TermId Path, State &S);
+  void noteOpening(TermId Path, bool Writes, State &S);
   TermId openFile(const Instruction &I, State &S);
   TermId input(const Instruction &I, State &S);
   TermId compareText(const Instruction &I, State &S, States &Forks);
@@ -324,6 +324,8 @@ private:
                        bool IsCaught);
   /// Notes the statuses that \p Id is made from as kept for later.
   void keepStatuses(TermId Id);
+  /// Whether a test of what is stored at \p Address may not show what it tests.
+  bool mayBeReadUnseen(TermId Address) const;
   void keepStatusesIn(const Instruction &I, State &S);
   /// For a path that ends: keeps an error that nothing has asked for yet.
   void keepErrorForCallbacks(const State &S);
@@ -395,6 +397,8 @@ private:
                  size_t>
       NotedWork;
   FirstUses FirstScans, FirstOpenings;
+  /// For each block that opens a built path: the first context to run it.
+  llvm::DenseMap<const Block *, uint32_t> FirstCallersOfOpenings;
   /// Which slot a key has, in every map. Slot 0 stands for end().
   llvm::StringMap<int64_t> IndicesOfKeys;
   llvm::DenseSet<TermId> SlotsOfMaps;

@@ -36,8 +36,8 @@ struct Events {
   bool HidesConstants = false;
   /// A read may now give what an earlier one did, or describe the machine.
   bool ReadsAreNotFree = false;
-  /// A file has been opened whose path was built at run time.
-  bool OpenedBuiltPath = false;
+  /// A file has been written whose path was built at run time.
+  bool WroteToBuiltPath = false;
   ShownNumbers::List Shown = NoIndex;
 
   bool operator==(const Events &) const = default;
@@ -54,7 +54,7 @@ struct Events {
       Device = SeveralDevices;
     HidesConstants |= Other.HidesConstants;
     ReadsAreNotFree |= Other.ReadsAreNotFree;
-    OpenedBuiltPath |= Other.OpenedBuiltPath;
+    WroteToBuiltPath |= Other.WroteToBuiltPath;
   }
 };
 

@@ -111,9 +111,7 @@ struct Walk {
   /// The statuses that go where they are not followed, as a probe's does:
   /// `HasWideBlocks = cudaGetLastError() == cudaSuccess;`
   llvm::DenseSet<TermId> KeptStatuses;
-  /// The statuses that cudaGetLastError() or cudaPeekAtLastError() gives.
-  llvm::DenseSet<TermId> FetchedStatuses;
-  /// Those that are fetched only to be dropped: `cudaGetLastError();`
+  /// The statuses that are fetched only to be dropped: `cudaGetLastError();`
   llvm::DenseSet<TermId> ClearedStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;

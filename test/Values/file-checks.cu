@@ -106,3 +106,9 @@ void checksThenLoads() {
   if (loadTuned() > 256) return;
   if (loadTuned() == 512) small<<<1, 512>>>(); // want: no-error
 }
+void readsOneAndWritesAnother(const std::string &name) {
+  std::ifstream in(name + ".in");
+  std::ofstream out(name + ".out");
+  int n;
+  if (in >> n && n > 0) small<<<n, 512>>>(); // want: fails
+}

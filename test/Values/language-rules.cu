@@ -129,3 +129,8 @@ void storesCount() {
   printf("two%hhn", &count);
   if (count == 1) small<<<1, 512>>>(); // want: no-error
 }
+
+// A local variable of the same name is no call in code that is turned off.
+void rescale() { small<<<1, 512>>>(); } // want: fails
+int hidesFunction(int n) { int rescale = 2 * n; return rescale; }
+int hidesItByParameter(int rescale) { return rescale; }

@@ -123,3 +123,9 @@ void readsArgumentOfCaller() {
   small<<<1, atoi(optarg)>>>(); // want: unknown "atoi(optarg) <= 256"
   if (atoi(optarg) == 512) small<<<1, 512>>>(); // want: no-error
 }
+
+void isNotEmpty(const std::string &text) {
+  if (text.empty()) return;
+  if (text.size() == 0) small<<<1, 512>>>(); // want: no-error
+  if (text.size() == 3) small<<<1, 512>>>(); // want: fails
+}
