@@ -102,7 +102,7 @@ enum class Opcode : uint8_t {
   MoveObject, ///< As CopyBytes, and pointers to b now point to a.
   ZeroBytes,  ///< Bytes at a.
   Clobber,    ///< The object at a is lost; or is input, if Sources says so.
-  Escape,     ///< Unseen code can reach what a points to.
+  Escape,     ///< Unseen code can test a, and reach what it points to.
   Share,      ///< A kernel gets a, and can write Number + 1 pointers away.
   Release,    ///< The lifetime of the local object Target ends.
 

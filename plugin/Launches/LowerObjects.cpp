@@ -140,6 +140,9 @@ void FunctionLowering::loseBitField(Register Address, const FieldDecl &Field) {
 
 void FunctionLowering::storeScalar(Register Address, QualType Type,
                                    Register Value, uint32_t Place) {
+  // It is read back as a lost value.
+  if (Type.isVolatileQualified())
+    emitEffect({.Op = Opcode::Escape, .Operands = {Value}});
   // A register holds only the start of an __m128 or a long double.
   if (!Type->isReferenceType() && sizeOf(Type) > sizeOf(Context.VoidPtrTy))
     clobberBytes(Address, sizeOf(Type), "a number of this type");
@@ -150,11 +153,12 @@ void FunctionLowering::storeScalar(Register Address, QualType Type,
 }
 
 void FunctionLowering::assign(const Expr &LValue, Register Value) {
+  if (!LValue.refersToBitField())
+    return storeScalar(value(&LValue), LValue.getType(), Value,
+                       Builder.Places.ownPlace(LValue.getBeginLoc()));
+  emitEffect({.Op = Opcode::Escape, .Operands = {Value}});
   if (const FieldDecl *Bits = LValue.getSourceBitField())
     loseBitField(value(&LValue), *Bits);
-  else if (!LValue.refersToBitField())
-    storeScalar(value(&LValue), LValue.getType(), Value,
-                Builder.Places.ownPlace(LValue.getBeginLoc()));
 }
 
 void FunctionLowering::initialize(Register Address, QualType Type,

@@ -43,6 +43,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   Out.TestFailures.erase(ContextIndex);
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
+  StoredStatuses.clear();
   FirstOpenings.clear();
   FirstCallersOfOpenings.clear();
   HasEndedLaunchLoop = false;

@@ -267,6 +267,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
         Terms.leaf(Loaded.Id).Parent != NoIndex)
       Terms.markPrivate(Loaded.Id);
     TermId Base = Terms.pointer(Operand(0)).Bounds.Base;
+    keepStatusesLostAt(Operand(0), Loaded.Id);
     S.History.HidesConstants |= GlobalsWithHiddenConstants.contains(Base);
     // What has been read through is not null.
     if (Terms.isInput(Base) && Terms[Base].Type.IsPointer)
@@ -283,17 +284,16 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Store: {
     Value V = operand(S, I, 1);
     V.Origin = V.Origin == NoIndex ? I.Place : V.Origin;
-    if (mayBeReadUnseen(Operand(0)))
-      keepStatuses(V.Id);
+    noteStoredStatus(Operand(0), I.Type.Bits / 8, V.Id);
     if (I.IsReadOnly)
       return S.Bytes.write(Terms, {{Operand(0), 0, I.Type.Bits / 8}, V});
     return Heap.store(S, Operand(0), I.Type, V);
   }
   case Opcode::CopyBytes:
   case Opcode::MoveObject:
-    if (mayBeReadUnseen(Operand(0)))
-      for (const Cell &C : Heap.cellsIn(S, Terms.pointer(Operand(1)).Bounds))
-        keepStatuses(C.Held.Id);
+    if (Pointer From = Terms.pointer(Operand(1)); From.Offset)
+      for (const Cell &C : Heap.cellsIn(S, Store::bytesAt(From, I.Bytes)))
+        noteStoredStatus(Operand(0), I.Bytes, C.Held.Id);
     Heap.copy(S, Operand(0), Operand(1), I.Bytes, I.Place);
     if (I.Op == Opcode::MoveObject)
       Heap.relocate(S, Operand(0), Operand(1), I.Bytes);
@@ -315,6 +315,7 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Share:
     return Heap.share(S, Operand(0), I.Number);
   case Opcode::Escape:
+    keepStatuses(Operand(0));
     return Heap.escape(S, Operand(0));
   case Opcode::Release:
     S.Bytes.erase(Terms, {Local()});

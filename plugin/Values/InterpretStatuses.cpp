@@ -68,15 +68,39 @@ void Interpreter::keepStatuses(TermId Id) {
     insertLeaves(Terms, Id, Out.KeptStatuses);
 }
 
-/// A loop over a map reads its values without it showing, and so does main what
-/// was stored before it. `trials.back()` need not show to be `trials[count]`.
-bool Interpreter::mayBeReadUnseen(TermId Address) const {
+void Interpreter::noteStoredStatus(TermId Address, uint64_t Size, TermId Id) {
+  if (!(Terms[Id].Sources & FromStatus))
+    return;
+  // A loop over a map reads its values without it showing, and so does main
+  // what was stored before it. `trials.back()` may be `trials[count]`.
   Pointer At = Terms.pointer(Address);
   TermId Base = At.Bounds.Base;
-  return Terms.is(Base, Leaf::Kind::Lost) || SlotsOfMaps.contains(Base) ||
-         !At.Offset || Terms[Base].Op == Opcode::Element ||
-         (entryPoint().CalledBy == Function::Callers::Startup &&
-          !Heap.isPrivate(Base));
+  if (Terms.is(Base, Leaf::Kind::Lost) || SlotsOfMaps.contains(Base) ||
+      !At.Offset || Terms[Base].Op == Opcode::Element ||
+      (entryPoint().CalledBy == Function::Callers::Startup &&
+       !Heap.isPrivate(Base)))
+    return keepStatuses(Id);
+  StoredStatuses[Base].push_back({Store::bytesAt(At, Size), Id});
+}
+
+/// `result->status = cudaGetLastError(); unseen(); if (result->status) ...`
+void Interpreter::keepStatusesLostAt(TermId Address, TermId Loaded) {
+  const Term &T = Terms[Loaded];
+  if (StoredStatuses.empty() || T.Type.IsPointer || T.Type.IsFloat ||
+      (T.Sources & (FromLoss | FromStatus)) != FromLoss ||
+      Terms.isConstant(Loaded))
+    return;
+  Pointer At = Terms.pointer(Address);
+  Extent Read = At.Offset && Terms[At.Bounds.Base].Op != Opcode::Element
+                    ? Store::bytesAt(At, 1)
+                    : Heap.indexedObject(Address);
+  if (auto Found = StoredStatuses.find(Read.Base);
+      Found != StoredStatuses.end())
+    erase_if(Found->second, [&](const std::pair<Extent, TermId> &Stored) {
+      if (Stored.first.overlaps(Read))
+        keepStatuses(Stored.second);
+      return Stored.first.overlaps(Read);
+    });
 }
 
 /// A callback that asks for the last error, and launches nothing itself, means

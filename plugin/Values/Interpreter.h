@@ -324,8 +324,10 @@ private:
                        bool IsCaught);
   /// Notes the statuses that \p Id is made from as kept for later.
   void keepStatuses(TermId Id);
-  /// Whether a test of what is stored at \p Address may not show what it tests.
-  bool mayBeReadUnseen(TermId Address) const;
+  /// \p Id is stored somewhere in the \p Size bytes at \p Address.
+  void noteStoredStatus(TermId Address, uint64_t Size, TermId Id);
+  /// A status that is read back as a lost value can be tested unseen.
+  void keepStatusesLostAt(TermId Address, TermId Loaded);
   void keepStatusesIn(const Instruction &I, State &S);
   /// For a path that ends: keeps an error that nothing has asked for yet.
   void keepErrorForCallbacks(const State &S);
@@ -408,6 +410,9 @@ private:
   llvm::DenseSet<uint32_t> InitializedGlobals;
   /// The addresses of those that unseen code made from constants.
   llvm::DenseSet<TermId> GlobalsWithHiddenConstants;
+  /// By object: where values with a status in them have been stored.
+  llvm::DenseMap<TermId, llvm::SmallVector<std::pair<Extent, TermId>, 1>>
+      StoredStatuses;
   /// The status that each of these lost values was made from.
   llvm::DenseMap<TermId, TermId> ErrorTexts;
 

@@ -7,7 +7,7 @@ using namespace occupancy;
 
 static uint64_t bytesOf(ScalarType Type) { return (Type.Bits + 7) / 8; }
 
-static Extent bytesAt(const Pointer &P, uint64_t Size) {
+Extent Store::bytesAt(const Pointer &P, uint64_t Size) {
   return {P.Bounds.Base, *P.Offset,
           *P.Offset + int64_t(std::min<uint64_t>(Size, Extent::Limit / 2))};
 }

@@ -60,6 +60,8 @@ public:
   bool isPrivate(TermId Base) const;
   /// The object or input that \p Address was computed from by indexing.
   Extent indexedObject(TermId Address) const;
+  /// \p P must have an offset.
+  static Extent bytesAt(const Pointer &P, uint64_t Size);
   bool isTracked(TermId Base) const {
     return TracksGlobals && TrackedGlobals.contains(Base);
   }
