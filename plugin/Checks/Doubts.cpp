@@ -131,11 +131,20 @@ std::optional<Proof>
 occupancy::findSizeWithoutCaller(const TracedProgram &C, const Launch &L,
                                  const WitnessResult &Witness) {
   constexpr Wide LeastSize = 16;
+  const TermPool &Terms = C.Paths.Terms;
+  // What is read from a file can be anything, whoever calls.
+  auto IsFromCaller = [&](TermId Input) {
+    while (Terms.leaf(Input).Parent != NoIndex &&
+           Terms.isInput(Terms.leaf(Input).Parent))
+      Input = Terms.leaf(Input).Parent;
+    return any_of(C.Source.Functions[L.EntryPoint].Parameters,
+                  [&](const auto &Parameter) {
+                    return Parameter.Place == Terms.leaf(Input).Place;
+                  });
+  };
   auto IsSize = [&](TermId Input) {
-    ScalarType Type = C.Paths.Terms[Input].Type;
-    return !Type.IsPointer && !Type.IsFloat &&
-           C.Paths.Terms.leaf(Input).Read == Leaf::Reading::None &&
-           Witness.Inputs.lookup(Input) >= LeastSize;
+    return !Terms[Input].Type.IsPointer && !Terms[Input].Type.IsFloat &&
+           Witness.Inputs.lookup(Input) >= LeastSize && IsFromCaller(Input);
   };
   if (!C.Outside.isUnused(L.EntryPoint) || none_of(Witness.Needed, IsSize))
     return std::nullopt;

@@ -58,7 +58,14 @@ void VerdictFinder::measure(const Launch &L, Finding &F) const {
       all_of(L.Paths, [](const Launch::Path &P) { return P.isRefused(); });
   F.MostThreads = 0;
   for (const Launch::Path &P : L.Paths) {
+    // A size that fails for being negative arrives as a huge one.
+    auto MayBeNegative = [&](const Quantity &Axis) {
+      return !Axis.isExact() && P.Config->Known &&
+             P.Config->Known->rangeAsSize(C.Paths.Terms, Axis.Term).Min < 0;
+    };
     std::optional<uint64_t> Most = mostThreads(*P.Config);
+    if (F.Result <= Verdict::MayFail && any_of(P.Config->Block, MayBeNegative))
+      Most.reset();
     F.MostThreads =
         Most && F.MostThreads ? std::max(Most, F.MostThreads) : std::nullopt;
     // Of several configurations, the lowest occupancy is shown.

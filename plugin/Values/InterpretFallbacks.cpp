@@ -11,6 +11,7 @@
 #include "Values/Evaluator.h"
 #include "Values/Floats.h"
 #include "Values/Interpreter.h"
+#include "Values/UsualSizes.h"
 #include <cfloat>
 #include <cmath>
 
@@ -231,6 +232,9 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
     // A loop's counter comes to 16, too.
     if (!IsInLoop && isOwnCode(Stack.back().F))
       noteIfSize(Assigned, S);
+    // `tile = 64;` is a choice even after an error message.
+    if (!IsInLoop && IsOwnCode && isUsualSize(Terms, Assigned))
+      Note(Kind::Possible);
   }
   switch (I.Op) {
   case Opcode::Copy:

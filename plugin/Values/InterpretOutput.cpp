@@ -7,6 +7,7 @@
 
 #include "Library/CallNames.h"
 #include "Values/Interpreter.h"
+#include "Values/UsualSizes.h"
 
 using namespace llvm;
 using namespace occupancy;
@@ -56,7 +57,9 @@ bool Interpreter::printsData(const Instruction &I, State &S) {
         isErrorStream(P, Terms, Id))
       return false;
     // printf("%d", n * (n + 1) / 2), but not printf("%d blocks failed", n / 4).
-    HasData |= HasPlainFormat && T.Sources == FromInput && isArithmetic(T.Op);
+    HasData |=
+        HasPlainFormat && (isUsualSize(Terms, Id) ||
+                           (T.Sources == FromInput && isArithmetic(T.Op)));
     HasPlainFormat |= isLiteral(Id) && kindOfText(Id) != Kind::Complaint;
     if (T.Type.IsPointer || !(T.Sources & (FromLoss | FromStorage)) ||
         Terms.isConstant(Id) || Terms.isInput(Id))

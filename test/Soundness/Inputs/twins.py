@@ -15,7 +15,7 @@ def needs_input_below_one(entry):
 
 
 def only_excludes_overflow(entry):
-    """`fits` also assumes what `z <= 4294967295` asks: that a conversion to 32 bits keeps the value."""
+    """`fits` assumes what `z <= 4294967295` asks: that a conversion to 32 bits loses nothing."""
     limits = entry.fields.get("requires")
     return (
         entry.verdict == "unknown"
