@@ -128,6 +128,24 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
 }
 
 std::optional<Proof>
+occupancy::findExcusedEmptyGrid(const TracedProgram &C, const Launch &L,
+                                const StatusUses &Statuses) {
+  auto IsExcused = [&](const Launch::Path &P) {
+    TermId Status = P.Config->Status;
+    return all_of(refusalsOf(P), isEmptyGrid) &&
+           C.Paths.LastTestsOfZero.lookup(L.ContextIndex) > Status &&
+           C.Paths.FetchedStatuses.contains(Status) &&
+           !C.Paths.SpelledStatuses.contains(Status) &&
+           !Statuses.givesUpAfter(Status);
+  };
+  if (!all_of(refusedPaths(L), IsExcused))
+    return std::nullopt;
+  return doubted(C, L,
+                 "the program goes on to test for a size of 0, and may expect "
+                 "the error then");
+}
+
+std::optional<Proof>
 occupancy::findSizeWithoutCaller(const TracedProgram &C, const Launch &L,
                                  const WitnessResult &Witness) {
   constexpr Wide LeastSize = 16;

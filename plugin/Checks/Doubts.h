@@ -24,6 +24,10 @@ inline auto refusalsOf(const Launch::Path &P) {
   });
 }
 
+inline bool isEmptyGrid(const Objection &O) {
+  return O.Culprit == Objection::Part::Grid && O.Amount == 0u;
+}
+
 /// The note is at \p Place, if that is in the user's code, or else at \p L.
 Proof doubted(const TracedProgram &C, const Launch &L, const llvm::Twine &Why,
               uint32_t Place = NoIndex);
@@ -37,6 +41,12 @@ std::optional<Proof> findPossibleFallback(const TracedProgram &C,
                                           const Launch &L,
                                           const Configuration &Refused,
                                           StatusUses &Statuses);
+
+/// A grid with no blocks has no work to lose, so a program may expect its
+/// error: `if (cudaGetLastError() && n > 0) abort();`
+std::optional<Proof> findExcusedEmptyGrid(const TracedProgram &C,
+                                          const Launch &L,
+                                          const StatusUses &Statuses);
 
 /// In a function that a whole program never calls, `case 2048:` may be for a
 /// size that the program's objects never have.

@@ -79,9 +79,7 @@ static bool isRefusedByAllGpus(const Launch::Path &P) {
 /// With a radius of 0, `if (halo_) fill<<<Radius, 256>>>();` is meant to be
 /// skipped.
 static bool isEmptyLaunch(const Launch::Path &P) {
-  return any_of(refusalsOf(P), [](const Objection &O) {
-    return O.Culprit == Objection::Part::Grid && O.Amount == 0u;
-  });
+  return any_of(refusalsOf(P), isEmptyGrid);
 }
 
 /// Nearly every grid is too large for some input, and no probe is about that.
@@ -310,6 +308,8 @@ Proof Prover::prove(const Launch &L) {
     if (std::optional<Proof> Fallback =
             findPossibleFallback(C, L, *P.Config, Statuses))
       return *Fallback;
+  if (std::optional<Proof> Excused = findExcusedEmptyGrid(C, L, Statuses))
+    return *Excused;
 
   if (startsAtMain(L))
     if (std::optional<Proof> Ended = findEndBeforeMain(C, L))

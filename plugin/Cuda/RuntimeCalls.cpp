@@ -348,6 +348,7 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
                                           : Terms.status(I.Type);
     if (Run.exactly(S, Run.operand(S, I, 0).Id) == 0)
       S.forget(State::LastErrorKey);
+    insertLeaves(Terms, Status, Out.FetchedStatuses);
     if (I.Result == NoIndex)
       insertLeaves(Terms, Status, Out.ClearedStatuses);
     return Status;

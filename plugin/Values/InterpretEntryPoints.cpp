@@ -91,8 +91,9 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
         keepStatuses(C.Held.Id);
     if (S.History.IsHypothetical)
       continue;
-    auto [Failing, Succeeding] = split(
-        S, IsMain && Returned ? Returned->Id : Terms.constant(0, Int32Type));
+    bool MayFail = IsMain && Returned && !skipsTest(S, Returned->Id);
+    auto [Failing, Succeeding] =
+        split(S, MayFail ? Returned->Id : Terms.constant(0, Int32Type));
     if (Succeeding)
       Finishes = Out.Formulas.either(Finishes, Succeeding->Conditions);
     if (Failing && !HasEndedLaunchLoop)

@@ -39,6 +39,11 @@ void Interpreter::noteExitHandler(const Instruction &I, StringRef Callee,
   }
 }
 
+bool Interpreter::skipsTest(const State &S, TermId ExitStatus) const {
+  constexpr Wide Skipped = 77;
+  return exactly(S, ExitStatus) == Skipped;
+}
+
 void Interpreter::noteExit(const Instruction &I, const Function &Called,
                            State &S) {
   StringRef Callee = Called.Name;
@@ -46,7 +51,10 @@ void Interpreter::noteExit(const Instruction &I, const Function &Called,
   Formula Runs = Never;
   if ((isExit(Callee) || isUnseenEnding(Called)) && I.Operands.size() == 1 &&
       !Terms[operand(S, I, 0).Id].Type.IsPointer) {
-    if (std::optional<State> WithZero = split(S, operand(S, I, 0).Id).second)
+    if (skipsTest(S, operand(S, I, 0).Id))
+      Runs = S.Conditions;
+    else if (std::optional<State> WithZero =
+                 split(S, operand(S, I, 0).Id).second)
       Runs = WithZero->Conditions;
   } else if (handsOverProgram(Called) || installsAbortHandler(Callee)) {
     // Other code decides the status: a file, a program, a thread or a handler.

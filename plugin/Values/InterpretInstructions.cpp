@@ -207,6 +207,11 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
       if (Range Valid{0, Wide(I.Length) - 1};
           !S.Known.range(Terms, Operand(0)).intersect(Valid).isEmpty())
         S.Known.narrow(Terms, Operand(0), Valid);
+    if (ScalarType From = Terms[Operand(0)].Type;
+        I.Type == BoolType && From != BoolType && !From.IsPointer &&
+        !From.IsFloat && Terms.isConstant(Operand(0)) &&
+        Terms.number(Operand(0)) == 0)
+      Out.LastTestsOfZero[contextIndex()] = Terms.size();
     return define(S, I,
                   {Terms.cast(Operand(0), I.Type), operand(S, I, 0).Origin});
   case Opcode::LocalAddress:

@@ -74,6 +74,9 @@ void Interpreter::noteComparison(State &S, TermId A, TermId B) {
     if (mayBeHiddenConstant(S, Side))
       S.Compared = Side;
   std::optional<Wide> Left = exactly(S, A), Right = exactly(S, B);
+  if (Left == 0 && Right == 0 &&
+      !((Terms[A].Sources | Terms[B].Sources) & FromStatus))
+    Out.LastTestsOfZero[contextIndex()] = Terms.size();
   if ((!Left && !Right) ||
       (S.Compared != NoIndex && !Terms.isConstant(S.Compared)))
     return;

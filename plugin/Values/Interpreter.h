@@ -309,6 +309,9 @@ private:
   // InterpretExits.cpp
   /// Notes if the call \p I may end the program with success.
   void noteExit(const Instruction &I, const Function &Called, State &S);
+  /// Whether \p ExitStatus tells Automake and Meson of a skipped test, which is
+  /// no failure.
+  bool skipsTest(const State &S, TermId ExitStatus) const;
   /// Notes that the runs \p Runs of \p S do not return, and need not fail.
   void noteSuccess(const State &S, Formula Runs);
   void noteExitHandler(const Instruction &I, llvm::StringRef Callee, State &S);

@@ -111,12 +111,17 @@ struct Walk {
   /// The statuses that go where they are not followed, as a probe's does:
   /// `HasWideBlocks = cudaGetLastError() == cudaSuccess;`
   llvm::DenseSet<TermId> KeptStatuses;
-  /// The statuses that are fetched only to be dropped: `cudaGetLastError();`
+  /// The statuses that the program asks the runtime for.
+  llvm::DenseSet<TermId> FetchedStatuses;
+  /// Those that are fetched only to be dropped: `cudaGetLastError();`
   llvm::DenseSet<TermId> ClearedStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;
   /// The statuses that are turned into text.
   llvm::DenseSet<TermId> SpelledStatuses;
+  /// By context: the number of terms when it last tested a number that is 0
+  /// for being so, as `if (n > 0)` does.
+  llvm::DenseMap<uint32_t, TermId> LastTestsOfZero;
   ShownNumbers Shown;
   /// The sites that paths not followed may reach, with the reason.
   llvm::DenseMap<uint32_t, llvm::StringRef> LostSites;
