@@ -1,6 +1,7 @@
 //===- LowerControlFlow.cpp - Blocks, branches and exceptions -------------===//
 
 #include "Ir/Simplify.h"
+#include "Launches/Crashes.h"
 #include "Launches/Doubt.h"
 #include "Launches/FunctionLowering.h"
 #include "Launches/ParallelRegions.h"
@@ -271,6 +272,13 @@ void FunctionLowering::lowerStatement(const Stmt &S) {
   } else if (const auto *Assembly = dyn_cast<AsmStmt>(&S)) {
     for (const Expr *Output : Assembly->outputs())
       clobber(value(Output), "assembly");
+  }
+  // A debugger or a signal handler may let the program go on.
+  if (crashesOnPurpose(Context, S)) {
+    uint32_t GoesOn =
+        branch(lost(BoolType, "whether the program survives this crash"));
+    finish(Block::Exit::Abort);
+    Current = GoesOn;
   }
 
   // Dead temporaries would keep paths apart that differ in nothing else.

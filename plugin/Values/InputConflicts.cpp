@@ -182,6 +182,28 @@ static void findMethodConflicts(const TermPool &Terms,
           Found.push_back({Input});
 }
 
+/// If `source == target`, then `source->rank` and `target->rank` are one input.
+/// So pointers that are read through get different addresses.
+static void findAliasConflicts(const TermPool &Terms, const InputValues &Chosen,
+                               SmallVectorImpl<Conflict> &Found) {
+  constexpr Wide FarApart = Wide(1) << 40;
+  SmallSetVector<TermId, 8> Objects;
+  for (TermId Input : make_first_range(Chosen))
+    for (const Extent &Origin : originsOf(Terms, Input)) {
+      if (Origin.Base != Input)
+        Objects.insert(Origin.Base);
+      if (Terms.isInput(Origin.Base))
+        for (TermId Object : Terms.derivationOf(Origin.Base).Arguments)
+          Objects.insert(Terms.pointer(Object).Bounds.Base);
+    }
+  std::map<Wide, unsigned> Counts;
+  for (TermId Object : Objects)
+    if (Wide Address = Chosen.lookup(Object);
+        Address && Terms[Object].Type.IsPointer)
+      if (unsigned Earlier = Counts[Address]++)
+        Found.push_back({Object, Range::exactly(Address + Earlier * FarApart)});
+}
+
 SmallVector<Conflict> occupancy::findConflicts(const TermPool &Terms,
                                                const InputValues &Chosen,
                                                ArrayRef<TermId> Passed) {
@@ -190,6 +212,7 @@ SmallVector<Conflict> occupancy::findConflicts(const TermPool &Terms,
     findShapeConflicts(Of, Chosen, Found);
   findMethodConflicts(Terms, Chosen, Found);
   findOptionConflicts(Terms, Chosen, Found);
+  findAliasConflicts(Terms, Chosen, Found);
   findFileConflicts(Terms, Chosen, Found);
   findQueryConflicts(Terms, Chosen, Passed, Found);
   return Found;

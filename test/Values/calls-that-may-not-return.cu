@@ -65,3 +65,25 @@ static void stepToExit(int t) { if (t == 1000) exit(0); stepToExit(t + 1); }
 void endsEarlier() { stepToExit(0); small<<<1, 512>>>(); } // want: may-fail
 static void stepChecked(int t) { if (cudaDeviceSynchronize()) exit(1); if (t < 20) stepChecked(t + 1); }
 void goesOn() { stepChecked(0); small<<<1, 512>>>(); } // want: fails
+
+#ifdef __x86_64__
+#define BREAK asm volatile("int $3")
+#else
+#define BREAK asm volatile("brk #0")
+#endif
+static void breaksUnless(bool holds) { if (!holds) BREAK; }
+void trapsFirst() {
+  int threads = 512;
+  breaksUnless(threads <= 256);
+  small<<<1, threads>>>(); // want: no-error
+}
+void writesToNullFirst() {
+  int threads = 512;
+  if (threads > 256) *(volatile int *)0 = 0;
+  small<<<1, threads>>>(); // want: no-error
+}
+void trapsForOtherInputs(int n) {
+  breaksUnless(n > 0);
+  asm volatile("" ::: "memory");
+  small<<<n, 512>>>(); // want: fails
+}

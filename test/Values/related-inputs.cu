@@ -129,3 +129,14 @@ void isNotEmpty(const std::string &text) {
   if (text.size() == 0) small<<<1, 512>>>(); // want: no-error
   if (text.size() == 3) small<<<1, 512>>>(); // want: fails
 }
+
+struct Image { int rank; int depth() const; };
+void inPlace(const Image *source, const Image *target) {
+  if (source != target) return;
+  if (source->rank != target->rank) small<<<1, 512>>>(); // want: no-error
+  if (source->depth() != target->depth()) small<<<1, 512>>>(); // want: no-error
+  if (source->rank == 2) small<<<1, 512>>>(); // want: fails
+}
+void outOfPlace(const Image *source, const Image *target) {
+  if (source && target && source->rank != target->rank) small<<<1, 512>>>(); // want: fails
+}
