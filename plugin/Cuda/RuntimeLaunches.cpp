@@ -75,8 +75,26 @@ static TermId productTerm(TermPool &Terms, ArrayRef<TermId> Axes) {
   return Product;
 }
 
+/// The fewest threads of a block that has any, with no assumption on inputs.
+/// An empty block is refused too, so no `n` makes `dim3(n, 64, 32)` or
+/// `n * 2048` launch.
+static Wide fewestThreads(const TermPool &Terms, const Constraints &Known,
+                          ArrayRef<TermId> Axes) {
+  Wide Fewest = 1;
+  for (TermId Axis : Axes)
+    Fewest *= std::max(Known.range(Terms, Axis).Min,
+                       Wide(1) << std::min(Terms.zeroLowBits(Axis), 31U));
+  return Fewest;
+}
+
 Range Runtime::countThreads(const State &S, ArrayRef<TermId> Axes) const {
   Range Threads = product(Terms, S.Known, Axes);
+  if (Wide Fewest = fewestThreads(Terms, S.Known, Axes);
+      !Threads.isExact() && Fewest > 1 && Fewest <= Threads.Max &&
+      (!Threads.MinIsFirm || Fewest > Threads.Min)) {
+    Threads.Min = Fewest;
+    Threads.MinIsFirm = true;
+  }
   auto IsOpen = [&](TermId Axis) { return !Run.exactly(S, Axis); };
   if (count_if(Axes, IsOpen) < 2)
     return Threads;

@@ -160,7 +160,8 @@ std::optional<HiddenState> occupancy::hiddenStateChangedBy(StringRef Name) {
 
 bool occupancy::isFollowedFromSource(StringRef Name) {
   static const Regex Plain(
-      "^_*(min|max|minmax|clamp|m.._element|Iter_less_iter|iter_less_iter|"
+      "^_*(min|max|minmax|clamp|(min|max|minmax)_element|Iter_less_iter|iter_"
+      "less_iter|"
       "swap|exchange|c?begin|c?end|s?size|data|empty|get|get_helper|invoke.*|"
       "invfwd|c?ref|mem_fn|Mem_fn.*|bind|Bind|Mu|"
       "reference_wrapper|make_pair|pair.*|make_tuple|forward_as_tuple|"

@@ -128,12 +128,11 @@ TermId TermPool::math(MathFunction Function, TermId A, TermId B) {
                .Immediate = int64_t(Function)});
 }
 
-/// How many of the low bits of the integer \p Id are zero, even if it wraps.
-static unsigned zeroLowBits(const TermPool &Terms, TermId Id) {
+unsigned TermPool::zeroLowBits(TermId Id) const {
   const Term &T = Terms[Id];
   if (T.Type.IsFloat || T.Type.IsPointer)
     return 0;
-  auto Of = [&](TermId Operand) { return zeroLowBits(Terms, Operand); };
+  auto Of = [&](TermId Operand) { return zeroLowBits(Operand); };
   switch (T.Op) {
   case Opcode::Constant:
     return llvm::countr_zero(uint64_t(T.Immediate));
@@ -147,8 +146,7 @@ static unsigned zeroLowBits(const TermPool &Terms, TermId Id) {
   case Opcode::Multiply:
     return Of(T.A) + Of(T.B);
   case Opcode::ShiftLeft:
-    return Of(T.A) +
-           (Terms.isConstant(T.B) ? Terms.number(T.B) & (T.Type.Bits - 1) : 0);
+    return Of(T.A) + (isConstant(T.B) ? number(T.B) & (T.Type.Bits - 1) : 0);
   default:
     return 0;
   }
@@ -247,7 +245,7 @@ TermId TermPool::binary(Opcode Op, ScalarType Type, TermId A, TermId B) {
       !isConstant(A) && isConstant(B) && number(B) > 0) {
     uint64_t Divisor = number(B) + (Op == Opcode::And);
     if (llvm::has_single_bit(Divisor) &&
-        zeroLowBits(*this, A) >= unsigned(llvm::countr_zero(Divisor)))
+        zeroLowBits(A) >= unsigned(llvm::countr_zero(Divisor)))
       return constant(0, Type, Terms[A].Sources | Terms[B].Sources);
   }
   // With an offset of -1, `count + offset` is `count - 1`, and

@@ -243,6 +243,8 @@ public:
     return wrap(Terms[Id].Immediate, Terms[Id].Type);
   }
   TermId withoutCasts(TermId Id) const;
+  /// How many of the low bits of the integer \p Id are zero, even if it wraps.
+  unsigned zeroLowBits(TermId Id) const;
   /// What the number \p Id is computed from; for a choice, its two arms.
   llvm::SmallVector<TermId, 2> operandsOf(TermId Id) const {
     const Term &T = Terms[Id];
