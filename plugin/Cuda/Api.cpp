@@ -81,8 +81,8 @@ static constexpr ApiCall Calls[] = {
   {"cudaGetDevice", GetDevice, {"0"}},
   {"cudaSetDevice", SetDevice, {"0"}},
   {"cudaDeviceReset", ResetDevice, {}},
-  {"cudaHostRegister", RegisterHostMemory, {"0"}},
-  {"cuMemHostRegister", RegisterHostMemory, {"0"}},
+  {"cudaHostRegister", RegisterHostMemory, {"0", "1"}},
+  {"cuMemHostRegister", RegisterHostMemory, {"0", "1"}},
 };
 // clang-format on
 

@@ -407,7 +407,9 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
   }
   case RuntimeFunction::RegisterHostMemory:
     Heap.share(S, Run.operand(S, I, 0).Id, 0);
-    return Terms.status(I.Type);
+    return Run.exactly(S, Run.operand(S, I, 1).Id) == 0
+               ? Terms.device(I.Type, "registering no bytes")
+               : Terms.status(I.Type);
   }
   return Terms.constant(0, I.Type);
 }

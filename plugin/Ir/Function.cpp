@@ -77,7 +77,7 @@ ArrayRef<StringLiteral> enumNames(RuntimeFunction) {
 
 unsigned numOperandsOf(RuntimeFunction Callee) {
   constexpr unsigned Counts[] = {0, 2, 1, 2, 3, 2, 4, 5,
-                                 4, 1, 1, 1, 1, 1, 0, 2};
+                                 4, 1, 1, 1, 1, 2, 0, 2};
   assert(std::size(Counts) == enumNames(Callee).size());
   return Counts[size_t(Callee)];
 }

@@ -179,7 +179,7 @@ enum class RuntimeFunction : uint8_t {
   DeviceCount,        ///< result address
   GetDevice,          ///< result address
   SetDevice,          ///< ordinal
-  RegisterHostMemory, ///< address
+  RegisterHostMemory, ///< address, bytes
   ResetDevice,
   DriverVersion, ///< result address, the runtime's version
 };

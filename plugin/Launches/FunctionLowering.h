@@ -185,6 +185,7 @@ private:
                    Register Object, llvm::ArrayRef<const Expr *> Arguments);
   std::optional<Register> lowerMath(const LibraryUse &Use);
   std::optional<Register> lowerText(const LibraryUse &Use);
+  Register lowerMapping(const clang::Expr &Length);
   Register lowerAllocation(const LibraryUse &Use);
   std::optional<Register> textOf(const Expr &E);
   const Expr &nameOfParsed(const LibraryUse &Use) const;

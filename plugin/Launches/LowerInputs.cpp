@@ -245,8 +245,11 @@ std::optional<Register> FunctionLowering::lowerInput(const LibraryUse &Use) {
       return NewInput();
     }
     readBytes(*Arguments[0], Arguments.slice(1, 2));
-    // It reads all that is asked for, unless something goes wrong.
-    Register Wanted = value(Arguments[2]);
+    // It reads all that is asked for, unless something goes wrong. Of items
+    // with no bytes it reads none.
+    Register HasBytes = castTo(SizeType, castTo(BoolType, value(Arguments[1])));
+    Register Wanted =
+        arithmetic(Opcode::Multiply, SizeType, value(Arguments[2]), HasBytes);
     Register Slot = temporaryHolding(Wanted, SizeType);
     emitIf(unknown(BoolType, FromStatus), [&] {
       storeAt(Slot, SizeType,

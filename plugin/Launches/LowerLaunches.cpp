@@ -138,11 +138,7 @@ Register FunctionLowering::lowerApiCall(const CallExpr &E, const ApiCall &Api) {
   if (Api.launches() && E.getType()->isVoidType()) {
     Call.Type = UInt32Type;
     Register Status = emit(std::move(Call));
-    uint32_t Refused = branch(
-        arithmetic(Opcode::Equal, BoolType, Status, constant(0, UInt32Type)));
-    uint32_t Launched = std::exchange(Current, Refused);
-    finish(Block::Exit::Throw);
-    Current = Launched;
+    throwIf(castTo(BoolType, Status));
     return Status;
   }
   if (Api.LaunchesIfZero.empty())
@@ -150,11 +146,10 @@ Register FunctionLowering::lowerApiCall(const CallExpr &E, const ApiCall &Api) {
 
   Registers Kind;
   appendApiOperand(E, Api.LaunchesIfZero, Kind);
-  uint32_t Launches = branch(Kind[0]), After = std::exchange(Current, Launches);
   ScalarType Status = Call.Type;
-  emitEffect(std::move(Call));
-  finish(Block::Exit::Jump, NoIndex, After);
-  Current = After;
+  emitIf(arithmetic(Opcode::Equal, BoolType, castTo(BoolType, Kind[0]),
+                    constant(0, BoolType)),
+         [&] { emitEffect(std::move(Call)); });
   return unknown(Status, FromStatus);
 }
 

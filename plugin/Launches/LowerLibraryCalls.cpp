@@ -204,20 +204,29 @@ std::optional<Register> FunctionLowering::lowerText(const LibraryUse &Use) {
   }
 }
 
+Register FunctionLowering::lowerMapping(const Expr &Length) {
+  // mmap() refuses a length of 0 as it does a huge one, so that is made huge.
+  Register Memory =
+      emit({.Op = Opcode::Allocate,
+            .Operands = {arithmetic(Opcode::Subtract, SizeType, value(&Length),
+                                    constant(1, SizeType))}});
+  emitEffect({.Op = Opcode::Escape, .Operands = {Memory}});
+  clobber(Memory, "mapped memory");
+  Register Slot = temporaryHolding(constant(-1, AddressType), AddressType);
+  emitIf(castTo(BoolType, Memory), [&] { storeAt(Slot, AddressType, Memory); });
+  return loadAt(Slot, AddressType);
+}
+
 Register FunctionLowering::lowerAllocation(const LibraryUse &Use) {
+  if (Use.Row.Meaning == Model::AllocateShared)
+    return lowerMapping(*Use.Arguments[1]);
   // calloc() has two factors; aligned_alloc() and realloc() end with the size.
-  // What mmap() gives need not be memory.
-  size_t NumFactors = Use.Row.Meaning == Model::AllocateShared  ? 0
-                      : Use.Row.Meaning == Model::AllocateZeros ? 2
-                                                                : 1;
+  size_t NumFactors = Use.Row.Meaning == Model::AllocateZeros ? 2 : 1;
   Registers Factors;
   for (const Expr *Factor : Use.Arguments.take_back(NumFactors))
     Factors.push_back(castTo(SizeType, value(Factor)));
   Register Memory = emit({.Op = Opcode::Allocate, .Operands = Factors});
-  if (Use.Row.Meaning == Model::AllocateShared) {
-    emitEffect({.Op = Opcode::Escape, .Operands = {Memory}});
-    clobber(Memory, "mapped memory");
-  } else if (Use.Row.Meaning == Model::Reallocate) {
+  if (Use.Row.Meaning == Model::Reallocate) {
     copyBytes(Memory, value(Use.Arguments[0]), INT64_MAX);
   } else if (Use.Row.Meaning == Model::AllocateZeros) {
     emitEffect(

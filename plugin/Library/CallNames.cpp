@@ -216,6 +216,11 @@ bool occupancy::allocatesDeviceMemory(StringRef Name) {
       Name);
 }
 
+bool occupancy::mayRefuseZeroBytes(StringRef Name) {
+  static const Regex Refuses("^cuMem(Alloc|Create|Map|AddressReserve)");
+  return Refuses.match(Name);
+}
+
 bool occupancy::copiesOrSetsBytes(StringRef Name) {
   Name.consume_back("Async");
   return Name == "cudaMemcpy" || Name == "cudaMemset";

@@ -107,6 +107,10 @@ bool startsProgram(llvm::StringRef Name);
 /// Whether \p Name takes the address of a pointer, and then a number of bytes.
 bool allocatesDeviceMemory(llvm::StringRef Name);
 
+/// Whether the CUDA function \p Name may fail if its first size is 0. The
+/// runtime's allocations and all copies do not.
+bool mayRefuseZeroBytes(llvm::StringRef Name);
+
 /// Whether \p Name takes a buffer, a source or a value, and a number of bytes.
 bool copiesOrSetsBytes(llvm::StringRef Name);
 /// The same, for the C library's functions.

@@ -87,8 +87,10 @@ bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
       I, IsMalloc && (Name.contains("3D") || Name.contains("Mipmapped")), S);
   if (Sizes.empty())
     return false;
+  if (Sizes.front() == 0 && (IsArray || mayRefuseZeroBytes(Name)))
+    return true;
   if (IsArray)
-    return Sizes.front() == 0 || *max_element(Sizes) > LongestUsualSide;
+    return *max_element(Sizes) > LongestUsualSide;
   if (IsAligned && exactly(S, operand(S, I, 1).Id) == Sizes.front() &&
       !has_single_bit(uint64_t(Sizes.front())))
     return true;

@@ -1,7 +1,9 @@
 // An ordinary request for memory is taken to succeed, and one that cannot or may not is not.
 // RUN: %{verdicts} %s -- -I%{inputs}
 #include "launches.cuh"
+#include <cuda.h>
 #include <new>
+#include <sys/mman.h>
 #include <vector>
 
 void ordinary() { std::vector<float> host(512); small<<<1, host.size()>>>(); } // want: fails
@@ -69,3 +71,18 @@ void toTheEnd() { if (clears(1024)) small<<<1, 512>>>(); } // want: fails
 
 void noSuchDevice() { CHECK(cudaSetDevice(-1)); small<<<1, 512>>>(); } // want: may-fail
 void noPath() { if (fopen("", "r")) small<<<1, 512>>>(); } // want: unreachable
+
+static bool allocates(size_t bytes) { void *p; return cudaMalloc(&p, bytes) == cudaSuccess; }
+static bool allocatesByDriver(size_t bytes) { CUdeviceptr p; return cuMemAlloc(&p, bytes) == CUDA_SUCCESS; }
+static bool registers(void *host, size_t bytes) { return cudaHostRegister(host, bytes, 0) == cudaSuccess; }
+static bool maps(size_t bytes) { return mmap(nullptr, bytes, PROT_READ, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) != MAP_FAILED; }
+static bool reads(void *host, size_t bytes) { return fread(host, bytes, 1, stdin) == 1; }
+void noBytes() { if (allocates(0)) small<<<0, 64>>>(); } // want: fails
+void noBytesByDriver() { if (allocatesByDriver(0)) small<<<0, 64>>>(); } // want: may-fail
+void bytesByDriver() { if (allocatesByDriver(64)) small<<<0, 64>>>(); } // want: fails
+void noBytesRegistered(void *host) { if (registers(host, 0)) small<<<0, 64>>>(); } // want: may-fail
+void bytesRegistered(void *host) { if (registers(host, 64)) small<<<0, 64>>>(); } // want: fails
+void noBytesMapped() { if (maps(0)) small<<<0, 64>>>(); } // want: unreachable
+void bytesMapped() { if (maps(64)) small<<<0, 64>>>(); } // want: fails
+void noBytesRead(void *host) { if (reads(host, 0)) small<<<0, 64>>>(); } // want: unreachable
+void bytesRead(void *host) { if (reads(host, 64)) small<<<0, 64>>>(); } // want: fails
