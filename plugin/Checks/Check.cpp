@@ -37,13 +37,15 @@ std::optional<Excess> occupancy::exceeds(const Range &Asked, Wide Most) {
     return std::nullopt;
   // A least value that no constant set may come from a wrap, as in `32 + -n`.
   if (Asked.isExact() || (Asked.Min > Most && Asked.MinIsFirm))
-    return Excess{Kind::Refused, saturated(Asked.Min)};
+    return Excess{Kind::Refused, saturated(Asked.Min), !Asked.isExact()};
   return Excess{Asked.MaxIsFirm ? Kind::BoundIsRefused : Kind::Undecided,
                 saturated(Asked.Max)};
 }
 
 std::string Excess::amount() const {
-  return (Strength == Kind::BoundIsRefused ? "up to " : "") + utostr(Amount);
+  if (Strength == Kind::BoundIsRefused)
+    return "up to " + utostr(Amount);
+  return (IsLeast ? "at least " : "") + utostr(Amount);
 }
 
 std::string occupancy::grouped(uint64_t Number) {

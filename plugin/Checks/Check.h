@@ -116,9 +116,11 @@ using Outcome = std::optional<Objection>;
 struct Excess {
   Objection::Kind Strength;
   uint64_t Amount;
+  /// \p Amount is only the least of the values, which all are too large.
+  bool IsLeast = false;
 
   bool isUndecided() const { return Strength == Objection::Kind::Undecided; }
-  /// "1024" or "up to 1024".
+  /// "1024", "at least 1024" or "up to 1024".
   std::string amount() const;
 };
 std::optional<Excess> exceeds(const Range &Asked, Wide Most);

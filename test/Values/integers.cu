@@ -72,3 +72,11 @@ void onlyNegative(unsigned n) { int step = -64; small<<<1, 8 + n * step>>>(); } 
 void negativeAfterMin(unsigned n) { int halo = -2; small<<<1, std::min(n, 64u) + halo>>>(); } // want: limit ok(3) bad(1) bad(2)
 void negativeOnOneArm(size_t n) { if (n <= 256) small<<<1, n - (n > 100 ? 1 : 3)>>>(); } // want: limit ok(4) bad(2) bad(3)
 void underflowsInTest(int n, size_t t) { if (n <= 128 && t < n - 2) small<<<1, t>>>(); } // want: not-fits
+
+void leastOfList() { small<<<1, std::minmax({256, 512, 384}).first>>>(); } // want: fits block=256
+void mostOfList() { small<<<1, std::minmax({256, 512, 384}).second>>>(); } // want: fails
+
+// Only an n for which the product wraps passes these tests.
+void passedByOverflow(int n) { dim3 b(n, 16, 32); if (b.x * b.y * b.z <= 256) small<<<1, b>>>(); } // want: may-fail
+void twoPassedByOverflow(int n, int m) { dim3 b(n * 16, m * 32); if (b.x * b.y <= 256) small<<<1, b>>>(); } // want: may-fail
+void passedWithoutOverflow(int n) { dim3 b(n, 16, 32); if (b.x * b.y * b.z >= 4096) small<<<1, b>>>(); } // want: fails
