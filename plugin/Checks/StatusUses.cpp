@@ -457,11 +457,30 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
                     MayShowError);
 }
 
-bool StatusUses::mayLookAtEffect(Formula Refused, TermId Status) const {
-  if (!Paths.ClearedStatuses.contains(Status))
+bool StatusUses::mayLookAtEffect(const Launch &Of, Formula Refused,
+                                 TermId Status) const {
+  bool IsCleared = Paths.ClearedStatuses.contains(Status);
+  if (!IsCleared && givesUpAfter(Status))
     return false;
-  SmallVector<Formula> Goals = {Paths.Formulas.both(Refused, Succeeds)};
+  SmallVector<Formula> Goals;
+  if (IsCleared)
+    Goals.push_back(Paths.Formulas.both(Refused, Succeeds));
+  // Other kernels may just be part of a loop that runs until it converges.
+  for (const Launch *Other : Launches)
+    if (IsCleared || (Other->Launched == Of.Launched && Other->Site != Of.Site))
+      for (const Launch::Path &P : Other->Paths)
+        if (!P.isRefused())
+          Goals.push_back(Paths.Formulas.both(Refused, P.Config->Conditions));
+  return testsAfter(Status, Goals, std::mem_fn(&Leaf::isFromKernel));
+}
+
+bool StatusUses::mayLookAtCapture(Formula Refused, TermId Status) const {
+  if (!Paths.CapturedStatuses.contains(Status) || givesUpAfter(Status))
+    return false;
+  SmallVector<Formula> Goals;
   for (Formula Runs : Accepted)
     Goals.push_back(Paths.Formulas.both(Refused, Runs));
-  return testsAfter(Status, Goals, std::mem_fn(&Leaf::isFromKernel));
+  return testsAfter(Status, Goals, [](const Leaf &Value) {
+    return Value.Is == Leaf::Kind::Lost && describesCapture(Value.Name);
+  });
 }

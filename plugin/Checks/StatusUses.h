@@ -63,12 +63,17 @@ public:
   ///   if (cudaGetLastError()) Broken.insert("wide");
   ///   if (Broken.count("wide")) narrow<<<...>>>();
   bool mayRecall(Formula Refused, TermId Status) const;
-  /// Whether the runs \p Refused clear an error in \p Status unread, and then
-  /// go by what the kernel has written:
+  /// Whether the runs \p Refused go by what the kernel has written: to launch
+  /// it again in another way, or after they clear an error in \p Status unread:
   ///
   ///   probe<<<...>>>(HasRun); cudaGetLastError();
   ///   if (!*HasRun) narrow<<<...>>>();
-  bool mayLookAtEffect(Formula Refused, TermId Status) const;
+  bool mayLookAtEffect(const Launch &Of, Formula Refused, TermId Status) const;
+  /// Whether they choose a launch by what a stream has captured:
+  ///
+  ///   cudaStreamEndCapture(Stream, &Graph);
+  ///   if (!Graph) narrow<<<...>>>();
+  bool mayLookAtCapture(Formula Refused, TermId Status) const;
   /// Whether the runs \p Refused would certainly throw, or print "FAIL",
   /// without an error in \p Status. The type of an exception is not followed,
   /// so only this shows that a test expects the error:

@@ -117,6 +117,16 @@ Register FunctionLowering::lowerClassCast(const CastExpr &E) {
   return Cast;
 }
 
+/// Whether \p E turns a handle into the object behind it: `(Plan *)handle`. The
+/// caller that passes it does not know the type, so cannot set the members.
+static bool opensHandle(const CastExpr &E) {
+  QualType From = E.getSubExpr()->getType()->getPointeeType();
+  QualType To = E.getType()->getPointeeType();
+  return !From.isNull() && From->isIncompleteType() && !To.isNull() &&
+         To->isRecordType() && !To->isIncompleteType() &&
+         !To->getAsRecordDecl()->isInvalidDecl();
+}
+
 Register FunctionLowering::lowerCast(const CastExpr &E) {
   const Expr *From = E.getSubExpr();
   switch (E.getCastKind()) {
@@ -131,8 +141,14 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
       return Copy;
     }
     return load(*From);
-  case CK_NoOp:
   case CK_BitCast:
+    if (!opensHandle(E))
+      return value(From);
+    return emit({.Op = Opcode::Offset,
+                 .Operands = {value(From)},
+                 .Length = uint32_t(sizeOf(E.getType()->getPointeeType())),
+                 .Sources = FromPrivate});
+  case CK_NoOp:
   case CK_LValueBitCast:
   case CK_ArrayToPointerDecay:
   case CK_FunctionToPointerDecay:

@@ -234,6 +234,12 @@ bool occupancy::endsCapture(StringRef Name) {
   return Name.starts_with("cu") && Name.contains("StreamEndCapture");
 }
 
+bool occupancy::describesCapture(StringRef Name) {
+  static const Regex Describes("^cu(da)?(Stream(EndCapture|GetCaptureInfo|"
+                               "IsCapturing)|GraphGet(Root)?Nodes)");
+  return Name.starts_with("cu") && Describes.match(Name);
+}
+
 bool occupancy::worksOnDeviceArray(StringRef Name) {
   return Name.starts_with("cudaMemset") || Name.starts_with("cudaMemcpy") ||
          Name.contains("GraphLaunch") ||

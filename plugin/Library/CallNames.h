@@ -119,6 +119,8 @@ bool copiesOrSetsHostBytes(llvm::StringRef Name);
 /// Whether \p Name ends a stream's capture, which fails if a launch was
 /// refused.
 bool endsCapture(llvm::StringRef Name);
+/// Whether \p Name tells what a stream has captured.
+bool describesCapture(llvm::StringRef Name);
 
 /// Whether \p Name fills, copies or computes an array on the device.
 bool worksOnDeviceArray(llvm::StringRef Name);

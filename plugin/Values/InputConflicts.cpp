@@ -182,8 +182,8 @@ static void findMethodConflicts(const TermPool &Terms,
           Found.push_back({Input});
 }
 
-/// If `source == target`, then `source->rank` and `target->rank` are one input.
-/// So pointers that are read through get different addresses.
+/// If `source == target`, then `source->rank` is whatever `target->rank` is or
+/// was set to. So a pointer that is read through gets an address of its own.
 static void findAliasConflicts(const TermPool &Terms, const InputValues &Chosen,
                                SmallVectorImpl<Conflict> &Found) {
   constexpr Wide FarApart = Wide(1) << 40;
@@ -197,6 +197,9 @@ static void findAliasConflicts(const TermPool &Terms, const InputValues &Chosen,
           Objects.insert(Terms.pointer(Object).Bounds.Base);
     }
   std::map<Wide, unsigned> Counts;
+  for (auto [Input, Address] : Chosen)
+    if (Terms[Input].Type.IsPointer && !Objects.contains(Input))
+      Counts[Address] = 1;
   for (TermId Object : Objects)
     if (Wide Address = Chosen.lookup(Object);
         Address && Terms[Object].Type.IsPointer)

@@ -234,9 +234,11 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
               : Callee.ReturnsStatus ? Status(I.Type)
                                      : Terms.lost(I.Type, Cause, FromStorage)});
     if (const Value *Pending = S.find(State::LastErrorKey);
-        Pending && I.Result != NoIndex && endsCapture(Callee.Name))
+        Pending && describesCapture(Callee.Name))
       forEachLeaf(Terms, Pending->Id, [&](TermId Launched) {
-        Out.LaterStatuses[Launched].push_back(read(S, I.Result).Id);
+        Out.CapturedStatuses.insert(Launched);
+        if (I.Result != NoIndex && endsCapture(Callee.Name))
+          Out.LaterStatuses[Launched].push_back(read(S, I.Result).Id);
       });
     if (Told != NoIndex)
       noteErrorTexts(I, Told, S);

@@ -115,6 +115,8 @@ struct Walk {
   llvm::DenseSet<TermId> FetchedStatuses;
   /// Those that are fetched only to be dropped: `cudaGetLastError();`
   llvm::DenseSet<TermId> ClearedStatuses;
+  /// Those that are pending when the program asks what a stream has captured.
+  llvm::DenseSet<TermId> CapturedStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;
   /// The statuses that are turned into text.

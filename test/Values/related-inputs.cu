@@ -135,7 +135,14 @@ void inPlace(const Image *source, const Image *target) {
   if (source != target) return;
   if (source->rank != target->rank) small<<<1, 512>>>(); // want: no-error
   if (source->depth() != target->depth()) small<<<1, 512>>>(); // want: no-error
-  if (source->rank == 2) small<<<1, 512>>>(); // want: fails
+}
+void clampsInPlace(Image *source, Image *target) {
+  if (source != target) return;
+  target->rank = 2;
+  if (source->rank == 3) small<<<1, 512>>>(); // want: no-error
+}
+void sameArrays(const Image *image, const float *in, float *out) {
+  if (in == out && image->rank == 2) small<<<1, 512>>>(); // want: fails
 }
 void outOfPlace(const Image *source, const Image *target) {
   if (source && target && source->rank != target->rank) small<<<1, 512>>>(); // want: fails
