@@ -50,7 +50,7 @@ enum Source : uint8_t {
   FromStorage = 8,
   /// An error code, which is zero if all is well.
   FromStatus = 16,
-  /// A member that only its own class can set. For a Load or an Offset.
+  /// A value that a caller cannot choose at will, such as a private member.
   FromPrivate = 32,
 };
 /// The name of each bit, from the lowest.
@@ -282,7 +282,8 @@ llvm::ArrayRef<llvm::StringLiteral> enumNames(Block::Exit);
 
 struct Parameter {
   ScalarType Type;
-  /// FromDevice if an unseen caller's argument may describe the card.
+  /// FromDevice if an unseen caller's argument may describe the card, and
+  /// FromPrivate if an assertion that is turned off restricts it.
   uint8_t Sources = FromConstants;
   uint32_t Name = NoIndex;
   uint32_t Place = NoIndex;

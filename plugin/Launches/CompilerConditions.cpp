@@ -13,6 +13,11 @@
 using namespace llvm;
 using namespace occupancy;
 
+constexpr StringRef InstructionSetMacros[] = {
+    "__SSE3__",     "__SSSE3__",        "__SSE4_1__", "__SSE4_2__",
+    "__AVX__",      "__AVX2__",         "__FMA__",    "__AVX512F__",
+    "__AVX512BW__", "__ARM_FEATURE_SVE"};
+
 static bool isWordCharacter(char C) { return isAlnum(C) || C == '_'; }
 
 namespace {
@@ -163,6 +168,9 @@ occupancy::findDivergentRegions(StringRef Text, const MacroReading &Macros) {
           evaluate(withoutComment(Argument), Macros).differs()) {
         DivergentDepth = Depth;
         Regions.push_back({Offset, unsigned(Text.size())});
+      } else if (Directive == "pragma" && Argument.starts_with("GCC target")) {
+        // GCC may then define these, and Clang does not.
+        Macros.Dependent.insert_range(InstructionSetMacros);
       } else if (Directive == "define") {
         // #define GCC_VERSION (__GNUC__ * 100 + __GNUC_MINOR__)
         StringRef Name = Argument.take_while(isWordCharacter);

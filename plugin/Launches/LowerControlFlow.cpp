@@ -5,6 +5,7 @@
 #include "Launches/Doubt.h"
 #include "Launches/FunctionLowering.h"
 #include "Launches/ParallelRegions.h"
+#include "Launches/Preconditions.h"
 #include "Library/CallNames.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/AnyCall.h"
@@ -147,8 +148,12 @@ void FunctionLowering::lowerParameters() {
   }
 
   Registers Arrived;
-  for (const ParmVarDecl *P : D->parameters())
+  auto Asserted = findAssertedParameters(*D);
+  for (const ParmVarDecl *P : D->parameters()) {
     Arrived.push_back(Add(typeOf(P->getType()), P));
+    if (Asserted.contains(P))
+      Out.Parameters.back().Sources |= FromPrivate;
+  }
   for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {
     // `int f(c) char c; {}` is passed an int.
     if (!Context.getLangOpts().CPlusPlus && !D->hasWrittenPrototype() &&

@@ -56,12 +56,15 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
     Terms.setPlace(Param.Place);
     StringRef Name = nameOf(Param.Name);
     // main's third parameter is what getenv() reads, too.
-    uint8_t Sources = Param.Sources | (IsMain && Position == 2 ? FromLoss : 0);
+    uint8_t Sources = (Param.Sources & ~FromPrivate) |
+                      (IsMain && Position == 2 ? FromLoss : 0);
     TermId Argument =
         Out.Contexts[ContextIndex].HasUnfollowedCaller
             ? Terms.lost(Param.Type, {Loss::Kind::UnfollowedCaller, Name})
             : Terms.input(Param.Type, Name, Sources);
     Terms.nameLoaded(Argument, Name);
+    if (Param.Sources & FromPrivate && Terms.isInput(Argument))
+      Terms.markPrivate(Argument);
     if (IsMain && Position == 0)
       Argument = Terms.bounded(Argument, {1, MostArguments});
     if (IsMain && Position == 1) {

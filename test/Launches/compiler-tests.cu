@@ -75,3 +75,14 @@ constexpr int kDecided = 128;
 constexpr int kDecided = 512;
 #endif
 void decided() { small<<<1, kDecided>>>(); } // want: fails
+
+// GCC may define __AVX2__ for this, and Clang does not.
+#pragma GCC push_options
+#pragma GCC target("avx2")
+#ifdef __AVX2__
+constexpr int kLanes = 8;
+#else
+constexpr int kLanes = 1;
+#endif
+#pragma GCC pop_options
+void byInstructionSet() { small<<<1, 512 / kLanes>>>(); } // want: unknown

@@ -1,0 +1,33 @@
+// An assertion that NDEBUG turns off still says what a caller may pass.
+// RUN: %{verdicts} %s -- -I%{inputs} -DNDEBUG
+#include "launches.cuh"
+#include <cassert>
+
+enum class Format { Unknown, Gray, Color };
+struct Image { int channels; };
+
+void convert(Format format) {
+  assert(format != Format::Unknown);
+  if (format == Format::Unknown) small<<<1, 512>>>(); // want: may-fail
+}
+void byMember(const Image *image) {
+  assert(image && image->channels <= 4);
+  if (image->channels == 5) small<<<1, 512>>>(); // want: may-fail
+}
+void onlyNotNull(const Image *image) {
+  assert(image != nullptr);
+  if (image->channels == 5) small<<<1, 512>>>(); // want: fails
+}
+void otherParameter(int n, int mode) {
+  assert(n > 0);
+  if (n > 0 && mode == 2) small<<<1, 512>>>(); // want: fails
+}
+static void withThreads(int threads) {
+  assert(threads <= 256);
+  small<<<1, threads>>>(); // want: fails
+}
+void breaksPrecondition() { withThreads(512); }
+void keepsLimit(int threads) {
+  assert(threads <= 256);
+  small<<<1, threads>>>(); // want: unknown "threads <= 256"
+}
