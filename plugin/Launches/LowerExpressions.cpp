@@ -122,6 +122,10 @@ Register FunctionLowering::lowerClassCast(const CastExpr &E) {
 static bool opensHandle(const CastExpr &E) {
   QualType From = E.getSubExpr()->getType()->getPointeeType();
   QualType To = E.getType()->getPointeeType();
+  // No caller has had what malloc() returns.
+  if (const auto *Call = dyn_cast<CallExpr>(E.getSubExpr());
+      Call && Call->getBuiltinCallee())
+    return false;
   return !From.isNull() && From->isIncompleteType() && !To.isNull() &&
          To->isRecordType() && !To->isIncompleteType() &&
          !To->getAsRecordDecl()->isInvalidDecl();

@@ -78,7 +78,12 @@ bool occupancy::announcesError(StringRef Message) {
 }
 
 bool occupancy::announcesFailedTest(StringRef Message) {
-  return Message.contains("FAIL") || Message.starts_with("not ok");
+  static const Regex MissingException(
+      "(no|not|n't|nothing( was)?|should( have)?) (throw|exception)|"
+      "expected (an )?exception",
+      Regex::IgnoreCase);
+  return Message.contains("FAIL") || Message.starts_with("not ok") ||
+         MissingException.match(Message);
 }
 
 bool occupancy::complains(StringRef Message) {
@@ -191,6 +196,12 @@ bool occupancy::isArrayAlgorithm(StringRef Name) {
 bool occupancy::rejectsArguments(StringRef Name) {
   return is_contained(
       {"at", "substr", "erase", "insert", "replace", "test", "set"}, Name);
+}
+
+bool occupancy::mayRejectLength(StringRef Name) {
+  return is_contained({"basic_string", "resize", "reserve", "append", "assign",
+                       "compare", "copy", "flip", "reset"},
+                      Name);
 }
 
 bool occupancy::isIndependentAccessor(StringRef Name) {

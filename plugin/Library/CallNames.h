@@ -95,6 +95,9 @@ bool isArrayAlgorithm(llvm::StringRef Name);
 
 /// Whether the library function \p Name throws because of an argument's value.
 bool rejectsArguments(llvm::StringRef Name);
+/// Whether it can throw for a length or position, but is rarely called for
+/// that.
+bool mayRejectLength(llvm::StringRef Name);
 
 /// Whether the method \p Name of a tensor or an image tells something that no
 /// other such method does. size(), dim() and numel() are made to agree.

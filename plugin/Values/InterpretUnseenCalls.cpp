@@ -179,7 +179,8 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
       noteOpening(operand(S, I, 1).Id, Callee.Name != "basic_ifstream", S);
     std::optional<TermId> Answer =
         IsSkipped ? std::nullopt : askInput(I, Callee, S);
-    bool MayValidate = noteValidation(I, Index, Callee, Answer.has_value(), S);
+    bool MayValidate =
+        noteValidation(I, Index, Callee, Answer.has_value(), IsCaught, S);
     if (Callee.CallEffects == Effects::Library)
       keepStatusesIn(I, S);
     // `lastError()` in another file, or behind a pointer, may ask for it.

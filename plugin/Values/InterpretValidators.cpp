@@ -157,13 +157,13 @@ bool Interpreter::mayBeFatal(const Instruction &I, uint32_t Index,
 
 bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
                                  const Function &Callee, bool OnlyAsks,
-                                 State &S) {
+                                 bool IsCaught, State &S) {
   bool IsSkipped = !Callee.Blocks.empty();
   bool IsArbitrary = Callee.CallEffects == Effects::Arbitrary;
   // `validate(2048)` may fail for the very reason that the launch would.
-  bool Rejects = IsSkipped ? Graph.mayNotReturn(Index)
-                           : IsArbitrary || (Callee.MayThrow &&
-                                             rejectsArguments(Callee.Name));
+  bool Throws = Callee.MayThrow && (rejectsArguments(Callee.Name) ||
+                                    (IsCaught && mayRejectLength(Callee.Name)));
+  bool Rejects = IsSkipped ? Graph.mayNotReturn(Index) : IsArbitrary || Throws;
   if (!IsSkipped &&
       ((Rejects && !IsArbitrary) ||
        (Index != NoIndex && Indexed.SoundsLikeValidation[Index] && !OnlyAsks) ||

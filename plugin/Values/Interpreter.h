@@ -363,7 +363,8 @@ private:
                   State &S);
   /// Notes what the call \p I might reject. Returns whether that is a size.
   bool noteValidation(const Instruction &I, uint32_t Index,
-                      const Function &Callee, bool OnlyAsks, State &S);
+                      const Function &Callee, bool OnlyAsks, bool IsCaught,
+                      State &S);
 
   IndexedProgram &Indexed;
   const Program &P = Indexed.Code;
