@@ -425,7 +425,10 @@ bool StatusUses::mayExpectCount(Formula Refused, TermId Status) const {
 }
 
 bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
-  if (!goesOnAfter(Status))
+  // After `text = std::to_string(status)`, a test of the text tests the status.
+  bool IsOnlySpelled = !goesOnAfter(Status);
+  if (IsOnlySpelled &&
+      (!Paths.SpelledUntested.contains(Status) || givesUpAfter(Status)))
     return false;
   Evaluator Failing = assuming(Status, AnyError);
   SmallVector<Formula> Fallbacks;
@@ -435,7 +438,9 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
       Fallbacks.push_back(Both);
   };
   for_each(Accepted, Consider);
-  auto IsFromKernel = std::mem_fn(&Leaf::isFromKernel);
+  auto IsFromKernel = [&](const Leaf &Value) {
+    return !IsOnlySpelled && Value.isFromKernel();
+  };
   if (testsAfter(Status, Fallbacks, IsFromKernel))
     return true;
   for (const HostWork &Work : Works) {
@@ -453,8 +458,9 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
     return isUnfollowedState(Value) && Value.Name != ExceptionTypeName;
   };
   return testsAfter(Status, Fallbacks, isUnfollowedState) ||
-         testsAfter(Status, Paths.Formulas.both(Refused, Succeeds),
-                    MayShowError);
+         (!IsOnlySpelled &&
+          testsAfter(Status, Paths.Formulas.both(Refused, Succeeds),
+                     MayShowError));
 }
 
 bool StatusUses::mayLookAtEffect(const Launch &Of, Formula Refused,

@@ -29,8 +29,9 @@ occupancy::findAssertedParameters(const FunctionDecl &Function) {
                     if (IsInAssertion)
                       for (const ParmVarDecl *P : Function.parameters())
                         if (!Previous.empty() && P->getName() == Previous &&
-                            (!P->getType()->isPointerType() ||
-                             T.isOneOf(tok::arrow, tok::l_square)))
+                            (P->getType()->isEnumeralType() ||
+                             (P->getType()->isIntegerType() &&
+                              T.isOneOf(tok::equalequal, tok::exclaimequal))))
                           Asserted.insert(P);
                     IsInAssertion = Text == "assert" ||
                                     (IsInAssertion && T.isNot(tok::semi));

@@ -19,8 +19,8 @@ class ParmVarDecl;
 
 namespace occupancy {
 
-/// The parameters of \p Function that an assertion which is turned off
-/// restricts. `assert(plan)` does not restrict what `plan` points to.
+/// The parameters of \p Function for which an assertion that is turned off
+/// picks out values. `assert(n <= 4096)` leaves too many for that.
 llvm::SmallPtrSet<const clang::ParmVarDecl *, 4>
 findAssertedParameters(const clang::FunctionDecl &Function);
 

@@ -94,7 +94,7 @@ void Interpreter::noteLoop(uint32_t Head, const States &Entering) {
                     return I.Op == Opcode::Call && !Indexed.workOf(I.Target);
                   });
   };
-  if (Out.TestedStatuses.empty() || Loop.LoopMayLaunch ||
+  if (!Out.mayHaveSeenError() || Loop.LoopMayLaunch ||
       any_of(ArrayRef(&Loop, Loop.LoopEnd - Head), Reports))
     return;
   if (uint32_t Place = Top.F.Blocks[Loop.BlockIndex].Place;
@@ -220,7 +220,7 @@ void Interpreter::noteIfWork(const Instruction &I, State &S) {
         !Terms.is(Index, Leaf::Kind::Status) ||
         !mayPickMessage(I, *Stack.back().Running))
       keepStatuses(Index);
-  if (Out.TestedStatuses.empty())
+  if (!Out.mayHaveSeenError())
     return;
   auto Operand = [&](unsigned Position) { return operand(S, I, Position).Id; };
   auto Note = [&](Kind Is) { noteWork(Is, &I, S.Conditions); };
@@ -328,8 +328,8 @@ void Interpreter::noteIfWork(const Instruction &I, uint32_t Callee, State &S) {
       P.Functions[Callee].CallEffects == Function::Effects::Arbitrary &&
       !Indexed.SoundsFatal[Callee] && passesArrayToFill(I, S))
     Is = Kind::Undefined;
-  if (!Is && !Out.TestedStatuses.empty() &&
-      writesOutput(P.Functions[Callee].Name) && printsData(I, S))
+  if (!Is && Out.mayHaveSeenError() && writesOutput(P.Functions[Callee].Name) &&
+      printsData(I, S))
     return noteWork(Kind::Possible, &I, S.Conditions);
   // The text may be what the kernel would have written.
   if (!Is && formatsIntoBuffer(P.Functions[Callee].Name) &&

@@ -213,7 +213,7 @@ void Interpreter::runLoop(Flow &Paths, uint32_t Head) {
     return !Stack.back().F.Blocks[Inside.BlockIndex].Instructions.empty();
   };
   if (Loop.LoopExit == NoIndex && !Loop.LoopMayLaunch &&
-      !Out.TestedStatuses.empty() &&
+      Out.mayHaveSeenError() &&
       any_of(ArrayRef(&Loop, Loop.LoopEnd - Head), DoesSomething))
     for (const State &S : Entering.mapped())
       noteSuccess(S, S.Conditions);

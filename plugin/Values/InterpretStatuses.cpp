@@ -176,6 +176,8 @@ void Interpreter::noteErrorText(TermId Text, TermId Status) {
 void Interpreter::noteErrorTexts(const Instruction &I, TermId Status,
                                  State &S) {
   Out.SpelledStatuses.insert(Status);
+  if (S.Known.range(Terms, Status).Min == 0)
+    Out.SpelledUntested.insert(Status);
   if (I.Result != NoIndex)
     noteErrorText(read(S, I.Result).Id, Status);
   // `"failed: " + text` and snprintf() write through their first argument.

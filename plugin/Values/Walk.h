@@ -121,6 +121,12 @@ struct Walk {
   llvm::DenseSet<TermId> ReturnedStatuses;
   /// The statuses that are turned into text.
   llvm::DenseSet<TermId> SpelledStatuses;
+  /// Those of them that may still be zero then.
+  llvm::DenseSet<TermId> SpelledUntested;
+  /// Whether what the host does from here on may depend on an error.
+  bool mayHaveSeenError() const {
+    return !TestedStatuses.empty() || !SpelledUntested.empty();
+  }
   /// By context: the number of terms when it last tested a number that is 0
   /// for being so, as `if (n > 0)` does.
   llvm::DenseMap<uint32_t, TermId> LastTestsOfZero;

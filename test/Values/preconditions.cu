@@ -10,9 +10,13 @@ void convert(Format format) {
   assert(format != Format::Unknown);
   if (format == Format::Unknown) small<<<1, 512>>>(); // want: may-fail
 }
-void byMember(const Image *image) {
-  assert(image && image->channels <= 4);
-  if (image->channels == 5) small<<<1, 512>>>(); // want: may-fail
+void byNumber(int channels) {
+  assert(channels == 1 || channels == 3);
+  if (channels != 1 && channels != 3) small<<<1, 512>>>(); // want: may-fail
+}
+void boundedSize(int n) {
+  assert(n <= 4096 && n % 2 == 0);
+  if (n >= 2) small<<<1, 512>>>(); // want: fails
 }
 void onlyNotNull(const Image *image) {
   assert(image != nullptr);
