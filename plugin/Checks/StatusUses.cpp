@@ -469,14 +469,21 @@ bool StatusUses::mayLookAtEffect(const Launch &Of, Formula Refused,
   if (!IsCleared && givesUpAfter(Status))
     return false;
   SmallVector<Formula> Goals;
-  if (IsCleared)
+  if (IsCleared) {
     Goals.push_back(Paths.Formulas.both(Refused, Succeeds));
+    for (Formula Runs : Accepted)
+      Goals.push_back(Paths.Formulas.both(Refused, Runs));
+  }
   // Other kernels may just be part of a loop that runs until it converges.
-  for (const Launch *Other : Launches)
-    if (IsCleared || (Other->Launched == Of.Launched && Other->Site != Of.Site))
-      for (const Launch::Path &P : Other->Paths)
-        if (!P.isRefused())
-          Goals.push_back(Paths.Formulas.both(Refused, P.Config->Conditions));
+  for (const Launch *Again : Launches) {
+    if (Again->Launched != Of.Launched || Again->Site == Of.Site ||
+        all_of(Again->Paths, std::mem_fn(&Launch::Path::isRefused)))
+      continue;
+    Formula Reached = Never;
+    for (const Launch::Path &P : Again->Paths)
+      Reached = Paths.Formulas.either(Reached, P.Config->Conditions);
+    Goals.push_back(Paths.Formulas.both(Refused, Reached));
+  }
   return testsAfter(Status, Goals, std::mem_fn(&Leaf::isFromKernel));
 }
 
