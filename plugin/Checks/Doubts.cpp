@@ -80,10 +80,10 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
       return doubted(C, L,
                      "the program checks whether the launch failed, and later "
                      "chooses its work by a value that may show the failure");
-    if (Statuses.mayLookAtEffect(L, Refused.Conditions, Status))
+    if (Statuses.mayLookAtEffect(Refused.Conditions, Status))
       return doubted(C, L,
-                     "the program may learn of the failure from what the "
-                     "kernel has not written");
+                     "the program clears the error, and may learn of it from "
+                     "what the kernel has not written");
     if (Statuses.mayLookAtCapture(Refused.Conditions, Status))
       return doubted(C, L,
                      "the program may learn of the failure from what its "

@@ -297,5 +297,6 @@ occupancy::judgeLinked(ArrayRef<const Unit *> Units, const LinkScope &Scope,
       Results[Index].emplace();
   ProgramJudge{Linked.Code, Matched, &Linked, &Known, Options}.run(Results);
   keepUnsettledErrors(Units, Scope, Results);
+  doubtReplacedLaunches(Scope, Results);
   return Results;
 }

@@ -42,6 +42,9 @@ struct LinkScope {
   llvm::StringSet<> UnanalysedSymbols;
   /// The objects in libraries that have an error which waits for this link.
   llvm::StringSet<> WaitingLibraryObjects;
+  /// A function such as cudaLaunchKernel() of which the project has its own
+  /// version, if there is one.
+  std::string ReplacedLaunchFunction;
 
   bool isUsedByUnanalysedCode(const KernelDeclaration &K) const {
     return UnanalysedSymbols.contains(K.Symbol) ||

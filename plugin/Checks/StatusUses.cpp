@@ -463,37 +463,25 @@ bool StatusUses::mayRecall(Formula Refused, TermId Status) const {
                      MayShowError));
 }
 
-bool StatusUses::mayLookAtEffect(const Launch &Of, Formula Refused,
-                                 TermId Status) const {
-  bool IsCleared = Paths.ClearedStatuses.contains(Status);
-  if (!IsCleared && givesUpAfter(Status))
+SmallVector<Formula> StatusUses::acceptedAfter(Formula Refused) const {
+  SmallVector<Formula> Found;
+  for (Formula Runs : Accepted)
+    Found.push_back(Paths.Formulas.both(Refused, Runs));
+  return Found;
+}
+
+bool StatusUses::mayLookAtEffect(Formula Refused, TermId Status) const {
+  if (!Paths.ClearedStatuses.contains(Status))
     return false;
-  SmallVector<Formula> Goals;
-  if (IsCleared) {
-    Goals.push_back(Paths.Formulas.both(Refused, Succeeds));
-    for (Formula Runs : Accepted)
-      Goals.push_back(Paths.Formulas.both(Refused, Runs));
-  }
-  // Other kernels may just be part of a loop that runs until it converges.
-  for (const Launch *Again : Launches) {
-    if (Again->Launched != Of.Launched || Again->Site == Of.Site ||
-        all_of(Again->Paths, std::mem_fn(&Launch::Path::isRefused)))
-      continue;
-    Formula Reached = Never;
-    for (const Launch::Path &P : Again->Paths)
-      Reached = Paths.Formulas.either(Reached, P.Config->Conditions);
-    Goals.push_back(Paths.Formulas.both(Refused, Reached));
-  }
+  SmallVector<Formula> Goals = acceptedAfter(Refused);
+  Goals.push_back(Paths.Formulas.both(Refused, Succeeds));
   return testsAfter(Status, Goals, std::mem_fn(&Leaf::isFromKernel));
 }
 
 bool StatusUses::mayLookAtCapture(Formula Refused, TermId Status) const {
   if (!Paths.CapturedStatuses.contains(Status) || givesUpAfter(Status))
     return false;
-  SmallVector<Formula> Goals;
-  for (Formula Runs : Accepted)
-    Goals.push_back(Paths.Formulas.both(Refused, Runs));
-  return testsAfter(Status, Goals, [](const Leaf &Value) {
+  return testsAfter(Status, acceptedAfter(Refused), [](const Leaf &Value) {
     return Value.Is == Leaf::Kind::Lost && describesCapture(Value.Name);
   });
 }

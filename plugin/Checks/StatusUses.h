@@ -63,12 +63,12 @@ public:
   ///   if (cudaGetLastError()) Broken.insert("wide");
   ///   if (Broken.count("wide")) narrow<<<...>>>();
   bool mayRecall(Formula Refused, TermId Status) const;
-  /// Whether the runs \p Refused go by what the kernel has written: to launch
-  /// it again in another way, or after they clear an error in \p Status unread:
+  /// Whether the runs \p Refused clear an error in \p Status unread, and then
+  /// go by what the kernel has written:
   ///
   ///   probe<<<...>>>(HasRun); cudaGetLastError();
   ///   if (!*HasRun) narrow<<<...>>>();
-  bool mayLookAtEffect(const Launch &Of, Formula Refused, TermId Status) const;
+  bool mayLookAtEffect(Formula Refused, TermId Status) const;
   /// Whether they choose a launch by what a stream has captured:
   ///
   ///   cudaStreamEndCapture(Stream, &Graph);
@@ -104,6 +104,8 @@ private:
   /// Adds to \p Into each status whose failure can make \p N hold.
   void findEnabling(FormulaPool::Node N, llvm::DenseSet<TermId> &Into);
   void findCausesOfWork();
+  /// For each path to a launch that works: the runs \p Refused that take it.
+  llvm::SmallVector<Formula> acceptedAfter(Formula Refused) const;
   Evaluator assuming(TermId Status, Range Values) const;
   bool canHold(Formula F, TermId Status, Range Error) const;
 

@@ -33,8 +33,11 @@ static bool mayBeAvertedBeforeMain(const Launch::Path &P) {
 
 bool occupancy::linkMayOverturn(const TracedProgram &C, const Launch &L,
                                 const WitnessResult &Witness) {
+  // A test double, or a wrapper, may stand in for cudaLaunchKernel().
+  bool CallsLaunchFunction = !C.UnitOf(L.EntryPoint).Code.LaunchApis.empty();
   return C.LinkFollows &&
-         (isExported(C, L) || callsOtherFiles(C, L.EntryPoint) ||
+         (isExported(C, L) || CallsLaunchFunction ||
+          callsOtherFiles(C, L.EntryPoint) ||
           any_of(refusedPaths(L), mayBeAvertedBeforeMain) ||
           any_of(make_first_range(Witness.Inputs), [&](TermId Input) {
             return mayBeDecidedElsewhere(C.Paths.Terms, Input);
@@ -86,14 +89,12 @@ bool occupancy::isMeantToRun(const TracedProgram &C, const Launch &L,
   return Found.IsFound && all_of(Found.Needed, IsUsual);
 }
 
-static Finding asWarningForOtherPrograms(Finding F) {
+static Finding asWarning(Finding F, const Twine &Why) {
   F.Result = Verdict::MayFail;
   for (Problem &P : F.Problems)
     if (P.Certainty == Problem::Kind::Certain) {
       P.Certainty = Problem::Kind::Possible;
-      P.Notes.push_back({F.Where,
-                         "not an error, because this program does not get "
-                         "here; others that use the library may"});
+      P.Notes.push_back({F.Where, ("not an error, because " + Why).str()});
     }
   return F;
 }
@@ -125,9 +126,22 @@ void occupancy::keepUnsettledErrors(
         Kept.push_back(F);
       else if (!CallersOf(F).Reach &&
                Scope.WaitingLibraryObjects.contains(U->Object))
-        Kept.push_back(asWarningForOtherPrograms(F));
+        Kept.push_back(asWarning(F, "this program does not get here; others "
+                                    "that use the library may"));
       else
         continue;
       Kept.back().AwaitsLink = Scope.LinkFollows;
     }
+}
+
+void occupancy::doubtReplacedLaunches(
+    const LinkScope &Scope, MutableArrayRef<std::optional<Judgement>> Results) {
+  if (Scope.ReplacedLaunchFunction.empty())
+    return;
+  for (std::optional<Judgement> &Result : Results)
+    if (Result)
+      for (Finding &F : Result->Findings)
+        if (F.Result == Verdict::Fails)
+          F = asWarning(std::move(F), "the program has its own version of " +
+                                          Scope.ReplacedLaunchFunction);
 }

@@ -35,6 +35,12 @@ void keepUnsettledErrors(
     llvm::ArrayRef<const Unit *> Units, const LinkScope &Scope,
     llvm::MutableArrayRef<std::optional<Judgement>> Results);
 
+/// Makes warnings of the errors in \p Results if the project replaces a launch
+/// function, since its version may change the sizes, or launch nothing.
+void doubtReplacedLaunches(
+    const LinkScope &Scope,
+    llvm::MutableArrayRef<std::optional<Judgement>> Results);
+
 } // namespace occupancy
 
 #endif

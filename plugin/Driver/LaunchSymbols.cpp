@@ -12,6 +12,11 @@ bool launchesKernels(const HostSymbols &Symbols) {
   return any_of(Symbols.Referenced, isLaunchSymbol);
 }
 
+bool controlsLaunches(StringRef Symbol) {
+  return isLaunchSymbol(Symbol) || Symbol.starts_with("__cudaLaunchKernel") ||
+         Symbol == "cudaGetLastError" || Symbol == "cudaPeekAtLastError";
+}
+
 /// The function through which the stubs of the object's kernels launch them.
 static bool isUsedByStubs(StringRef Api, const HostSymbols &Symbols) {
   // From CUDA 13, nvcc's stubs have a function of their own.

@@ -16,6 +16,10 @@ namespace occupancy {
 
 bool launchesKernels(const HostSymbols &Symbols);
 
+/// Whether a replacement for \p Symbol could change a launch, or handle its
+/// failure.
+bool controlsLaunches(llvm::StringRef Symbol);
+
 /// Adds a gap to \p U's program for each launch function that its object refers
 /// to, and that neither a launch site nor a gap accounts for.
 void addUnaccountedLaunches(Unit &U, const HostSymbols &Symbols);

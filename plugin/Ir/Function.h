@@ -285,10 +285,13 @@ struct Parameter {
   /// FromDevice if an unseen caller's argument may describe the card, and
   /// FromPrivate if an assertion that is turned off restricts it.
   uint8_t Sources = FromConstants;
+  /// For a pointer, what its type guarantees; 0 if nothing.
+  uint32_t Alignment = 0;
   uint32_t Name = NoIndex;
   uint32_t Place = NoIndex;
 
   static void attributes(auto &P, auto Field) {
+    Field("align", P.Alignment);
     Field("from", P.Sources, FieldKind::Sources);
     Field("name", P.Name, FieldKind::Name);
     Field("at", P.Place, FieldKind::Place);

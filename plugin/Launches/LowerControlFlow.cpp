@@ -124,6 +124,14 @@ void FunctionLowering::run() {
       siteOf(*Launch);
 }
 
+static uint32_t alignmentOfPointee(const ParmVarDecl &P) {
+  QualType Pointee = P.getType()->getPointeeType();
+  return Pointee.isNull() || Pointee->isDependentType() ||
+                 Pointee->containsErrors()
+             ? 0
+             : P.getASTContext().getTypeAlignIfKnown(Pointee) / CHAR_BIT;
+}
+
 void FunctionLowering::lowerParameters() {
   auto Add = [&](ScalarType Type, const NamedDecl *Named = nullptr) {
     Parameter &P = Out.Parameters.emplace_back(Parameter{Type});
@@ -151,6 +159,7 @@ void FunctionLowering::lowerParameters() {
   auto Asserted = findAssertedParameters(*D);
   for (const ParmVarDecl *P : D->parameters()) {
     Arrived.push_back(Add(typeOf(P->getType()), P));
+    Out.Parameters.back().Alignment = alignmentOfPointee(*P);
     if (Asserted.contains(P))
       Out.Parameters.back().Sources |= FromPrivate;
   }

@@ -187,18 +187,8 @@ Register FunctionLowering::lowerCast(const CastExpr &E) {
   case CK_IntegralToFloating:
   case CK_IntegralToPointer:
   case CK_PointerToBoolean:
-  case CK_FloatingCast:
-    return convert(value(From), From->getType(), E.getType());
   case CK_PointerToIntegral:
-    // A proof may not choose an address that a float4 cannot have.
-    if (QualType Pointee = From->getType()->getPointeeType();
-        !Pointee.isNull() && Pointee->isRecordType() &&
-        !Pointee->isIncompleteType() &&
-        !Pointee->getAsRecordDecl()->isInvalidDecl() &&
-        Context.getTypeAlignInChars(Pointee).getQuantity() > 8) {
-      emitEffect({.Op = Opcode::Escape, .Operands = {value(From)}});
-      return lost(typeOf(E.getType()), "the address of an aligned type");
-    }
+  case CK_FloatingCast:
     return convert(value(From), From->getType(), E.getType());
   case CK_Dynamic:
     emitEffect({.Op = Opcode::Escape, .Operands = {value(From)}});

@@ -63,6 +63,8 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
             ? Terms.lost(Param.Type, {Loss::Kind::UnfollowedCaller, Name})
             : Terms.input(Param.Type, Name, Sources);
     Terms.nameLoaded(Argument, Name);
+    if (Param.Type.IsPointer && Terms.isInput(Argument))
+      Terms.setAlignment(Argument, std::clamp(Param.Alignment, 1U, 4096U));
     if (Param.Sources & FromPrivate && Terms.isInput(Argument))
       Terms.markPrivate(Argument);
     if (IsMain && Position == 0)

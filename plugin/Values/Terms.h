@@ -103,6 +103,9 @@ struct Leaf {
   bool IsPositive = false;
   /// For an input: it is a private member of its object, or lies behind one.
   bool IsPrivate = false;
+  /// For an input that is a pointer: a proof chooses a multiple of this. One
+  /// whose type is not known may be from cudaMalloc().
+  uint16_t Alignment = 256;
   /// For a status: an error in it is an ordinary answer.
   bool IsProbe = false;
 
@@ -198,6 +201,9 @@ public:
   /// and 1. NoIndex takes that back.
   void setCeiling(TermId Id, TermId First) { Ceilings[Id] = First; }
   TermId ceilingOf(TermId Id) const { return Ceilings.lookup_or(Id, NoIndex); }
+  void setAlignment(TermId Id, uint16_t Bytes) {
+    Leaves[Terms[Id].Immediate].Alignment = Bytes;
+  }
   void markPrivate(TermId Id) { Leaves[Terms[Id].Immediate].IsPrivate = true; }
   /// Whatever is read from these bytes of an input, or through them, will be.
   void markPrivateBytes(TermId Address, int64_t Size);

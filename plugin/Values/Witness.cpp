@@ -286,7 +286,8 @@ SmallVector<Wide> Search::candidates(TermId Input,
   ScalarType Type = Terms[Input].Type;
   SmallVector<Wide> All;
   auto Add = [&](Wide Value) {
-    if (allowed(Input).contains({Value, Value}) && !is_contained(All, Value))
+    if (allowed(Input).contains({Value, Value}) && !is_contained(All, Value) &&
+        (!Type.IsPointer || Value % Terms.leaf(Input).Alignment == 0))
       All.push_back(Value);
   };
   auto AddAround = [&](TermId Of, Wide Value) {

@@ -72,6 +72,7 @@ private:
   void addUnanalysedHostFile(const LinkedHostFile &File, bool HasCudaUnits);
   void addUnanalysed(const HostSymbols &Symbols);
   void addGap(const Scope &Link, Gap Missing);
+  void noteReplacements(ArrayRef<std::string> Symbols);
   bool restore(StringRef Product) const {
     return Restores == RestoreRecords::Yes && restoreRecord(Product);
   }
@@ -268,6 +269,12 @@ static bool isPartlyAnalysed(const Record &R) {
   });
 }
 
+void Collector::noteReplacements(ArrayRef<std::string> Symbols) {
+  if (const auto *Found = find_if(Symbols, controlsLaunches);
+      Found != Symbols.end())
+    Code.Scope.ReplacedLaunchFunction = *Found;
+}
+
 void Collector::addObject(const Object &Member, const Scope &Link) {
   LoadsCode |= is_contained(Member.Symbols.Referenced, "dlopen");
   std::string RecordPath = Member.Path + RecordSuffix.str();
@@ -284,6 +291,8 @@ void Collector::addObject(const Object &Member, const Scope &Link) {
   // A program and its shared library may both hold an archive's member.
   if (!Visited.insert(Member.Path).second)
     return;
+  if (Member.IsLinked)
+    noteReplacements(Member.Symbols.StronglyDefined);
   Expected<Record> R = readOrRestoreRecord(Member.Path);
   if (!R) {
     addUnanalysed(Member.Symbols);
@@ -413,6 +422,7 @@ Error Collector::addLink(StringRef Binary, const LinkRecipe &Recipe) {
   Link.Wanted.insert("main");
   Link.Wanted.insert_range(Recipe.RequiredSymbols);
   WrappedSymbols.insert_range(Recipe.WrappedSymbols);
+  noteReplacements(Recipe.WrappedSymbols);
   for (const LinkInput &Input : Recipe.Inputs)
     if (Error E = addInput(Input, Link))
       return E;
