@@ -76,6 +76,10 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
       return doubted(C, L,
                      "the program saves whether the launch failed, and may "
                      "fall back later");
+    if (C.Paths.StatusesLeftToHandlers.contains(Status))
+      return doubted(C, L,
+                     "another function asks for the last error and then "
+                     "launches, so it may handle this failure");
     if (Statuses.mayRecall(Refused.Conditions, Status))
       return doubted(C, L,
                      "the program checks whether the launch failed, and later "

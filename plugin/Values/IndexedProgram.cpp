@@ -220,6 +220,22 @@ bool IndexedProgram::hasUnlistedErrorHandler() {
   return *HasUnlistedErrorHandler;
 }
 
+bool IndexedProgram::hasRelaunchingErrorHandler() {
+  auto CallsPointer = [](const Block &B) {
+    return any_of(B.Instructions, [](const Instruction &I) {
+      return I.Op == Opcode::CallIndirect;
+    });
+  };
+  if (!HasRelaunchingErrorHandler)
+    HasRelaunchingErrorHandler =
+        any_of(MayAskForError.set_bits(), [&](unsigned Index) {
+          return (Graph.mayLaunch(Index) ||
+                  any_of(Code.Functions[Index].Blocks, CallsPointer)) &&
+                 mayHandleEarlierError(Index);
+        });
+  return *HasRelaunchingErrorHandler;
+}
+
 /// After a refused launch, a program may do the work with these, fetch the data
 /// to do it on the host, or start again in another mode.
 static bool canStandInForLaunch(const Function &F) {

@@ -43,6 +43,8 @@ public:
   bool mayHandleEarlierError(uint32_t FunctionIndex);
   /// Whether a function that code outside the launch program calls does so.
   bool hasUnlistedErrorHandler();
+  /// Whether any function does so, and may launch, perhaps through a pointer.
+  bool hasRelaunchingErrorHandler();
   /// Whether \p B may end the program, and not with a failure.
   bool mayEndWithSuccess(const Function &F, const Block &B) const;
   bool mayChange(HiddenState Which) const {
@@ -91,7 +93,7 @@ private:
   std::map<uint32_t, Schedule> Schedules;
   llvm::DenseMap<uint32_t, std::optional<HostWork::Kind>> KindsOfWork;
   llvm::DenseMap<uint32_t, bool> HandlesEarlierError;
-  std::optional<bool> HasUnlistedErrorHandler;
+  std::optional<bool> HasUnlistedErrorHandler, HasRelaunchingErrorHandler;
   llvm::SmallSet<HiddenState, 4> ChangedStates;
   /// An error handler behind a pointer may call exit(0) or longjmp().
   bool HandlerMayEndWell = false;

@@ -91,6 +91,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
     if (Returned && Terms[Returned->Id].Type == BoolType)
       insertLeaves(Terms, Returned->Id, Out.ReturnedStatuses);
     keepErrorForCallbacks(S);
+    keepErrorForCaller(S);
     for (const Cell &C : hasLaterReaders() ? S.Bytes.cells() : ArrayRef<Cell>())
       if (Terms[C.Held.Id].Type == BoolType)
         keepStatuses(C.Held.Id);

@@ -114,6 +114,14 @@ void Interpreter::keepErrorForCallbacks(const State &S) {
     keepStatuses(Pending->Id);
 }
 
+/// What a constructor has launched, its destructor may check and launch again.
+void Interpreter::keepErrorForCaller(const State &S) {
+  const Value *Pending = pendingError(S);
+  if (Pending && entryPoint().CalledBy != Function::Callers::Main &&
+      Indexed.hasRelaunchingErrorHandler())
+    insertLeaves(Terms, Pending->Id, Out.StatusesLeftToHandlers);
+}
+
 void Interpreter::keepErrorForUnseenCode(const State &S) {
   const Value *Pending = pendingError(S);
   if (Pending && (Indexed.hasUnlistedErrorHandler() ||

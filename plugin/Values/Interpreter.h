@@ -334,6 +334,7 @@ private:
   void keepStatusesIn(const Instruction &I, State &S);
   /// For a path that ends: keeps an error that nothing has asked for yet.
   void keepErrorForCallbacks(const State &S);
+  void keepErrorForCaller(const State &S);
   /// The same, where code that is not followed may call one of the program's
   /// functions that handles it.
   void keepErrorForUnseenCode(const State &S);

@@ -119,6 +119,9 @@ struct Walk {
   llvm::DenseSet<TermId> CapturedStatuses;
   /// The statuses that an entry point returns as a bool, as `tryWide()` does.
   llvm::DenseSet<TermId> ReturnedStatuses;
+  /// Those that are pending when an entry point returns, in a program where
+  /// some function asks for an earlier error and then launches.
+  llvm::DenseSet<TermId> StatusesLeftToHandlers;
   /// The statuses that are turned into text.
   llvm::DenseSet<TermId> SpelledStatuses;
   /// Those of them that may still be zero then.
