@@ -335,6 +335,9 @@ struct Function {
   bool ReturnsTwice = false;
   /// It is library code for messages, clocks or locks.
   bool IsHousekeeping = false;
+  /// It is library code that runs project code which may throw or end the
+  /// program: `std::transform(first, last, out, checkTile)`.
+  bool RunsOwnCheck = false;
   /// Code that the program leaves out calls it, or takes its address.
   bool HasUnlistedCaller = false;
   /// The source of another function names it, if only in code that is turned
@@ -370,6 +373,7 @@ struct Function {
     Field("never_returns", F.NeverReturns);
     Field("returns_twice", F.ReturnsTwice);
     Field("housekeeping", F.IsHousekeeping);
+    Field("runs_own_check", F.RunsOwnCheck);
     Field("unlisted_caller", F.HasUnlistedCaller);
     Field("named", F.IsNamed);
     Field("assigned_to_field", F.IsAssignedToField);

@@ -80,6 +80,9 @@ public:
     // `cache[device] = properties` changes no field of a cudaDeviceProp.
     if (!Method || !Method->isTrivial())
       walk(D.getBody(), Use::Other);
+    Mentions.Rejects =
+        Stops && !UsesCuda &&
+        !D.getASTContext().getSourceManager().isInSystemHeader(D.getLocation());
   }
 
 private:
@@ -94,6 +97,8 @@ private:
     Mentions.InstallsHandler |=
         installsAbortHandler(Name) || installsExitHandler(Name);
     Mentions.Exits |= isExit(Name);
+    Stops |= Function && Function->isNoReturn();
+    UsesCuda |= Name.starts_with("cuda");
     Owner.HasOwnStreamBuffer |= opensOwnStream(Name);
     if (How == Use::Other && !Function)
       Owner.Written.insert(D.getCanonicalDecl());
@@ -204,6 +209,7 @@ private:
         Cast->IgnoreParenImpCasts()->getType()->isArrayType())
       How = Use::Read;
 
+    Stops |= isa<CXXThrowExpr>(S);
     if (const auto *Cast = dyn_cast<CastExpr>(S))
       noteIfMakesEnum(*Cast);
     if (const auto *Reference = dyn_cast<DeclRefExpr>(S))
@@ -263,6 +269,7 @@ private:
   Survey &Owner;
   Body &Mentions;
   unsigned DeviceReads = 0;
+  bool Stops = false, UsesCuda = false;
 };
 
 void Survey::seed(const Decl &D) {
@@ -357,7 +364,8 @@ Survey::Survey(ArrayRef<Decl *> TopLevel) {
         Mentions.Matters = true;
       }
   propagate({&Body::Matters, &Body::AsksDevice, &Body::InstallsHandler,
-             &Body::Exits, &Body::ChangesGlobal, &Body::AsksForError});
+             &Body::Exits, &Body::ChangesGlobal, &Body::AsksForError,
+             &Body::Rejects});
   // A global's constructor may end the program if the GPU is too small, or
   // make it succeed where it would abort.
   for (auto &[D, Mentions] : Bodies)
@@ -390,6 +398,11 @@ bool Survey::matters(const ValueDecl &Definition) const {
 bool Survey::changesGlobal(const ValueDecl &Definition) const {
   const auto *Entry = Bodies.find(&Definition);
   return Entry != Bodies.end() && Entry->second.ChangesGlobal;
+}
+
+bool Survey::rejects(const ValueDecl &Definition) const {
+  const auto *Entry = Bodies.find(&Definition);
+  return Entry != Bodies.end() && Entry->second.Rejects;
 }
 
 bool Survey::mayBeWritten(const ValueDecl &Variable) const {

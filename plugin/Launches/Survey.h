@@ -49,6 +49,9 @@ public:
     bool ChangesGlobal = false;
     /// Likewise for a call of cudaGetLastError().
     bool AsksForError = false;
+    /// Likewise for project code that throws or ends the program, and not for
+    /// an error of CUDA's.
+    bool Rejects = false;
   };
 
   explicit Survey(llvm::ArrayRef<clang::Decl *> TopLevel);
@@ -58,6 +61,7 @@ public:
   }
   bool matters(const clang::ValueDecl &Definition) const;
   bool changesGlobal(const clang::ValueDecl &Definition) const;
+  bool rejects(const clang::ValueDecl &Definition) const;
   /// Whether the code may change \p Variable, a global or a field.
   bool mayBeWritten(const clang::ValueDecl &Variable) const;
   /// Whether code can write the global \p D without naming it.

@@ -220,6 +220,15 @@ bool IndexedProgram::hasUnlistedErrorHandler() {
   return *HasUnlistedErrorHandler;
 }
 
+/// Unlike `CHECK(cudaGetLastError());`, which passes the error to a function.
+static bool branchesOnLastError(const Block &B) {
+  auto Last = find_if(reverse(B.Instructions), [](const Instruction &I) {
+    return I.Op == Opcode::Call || asksForError(I);
+  });
+  return B.Terminator == Block::Exit::Branch && Last != B.Instructions.rend() &&
+         asksForError(*Last);
+}
+
 bool IndexedProgram::hasRelaunchingErrorHandler() {
   auto CallsPointer = [](const Block &B) {
     return any_of(B.Instructions, [](const Instruction &I) {
@@ -229,7 +238,8 @@ bool IndexedProgram::hasRelaunchingErrorHandler() {
   if (!HasRelaunchingErrorHandler)
     HasRelaunchingErrorHandler =
         any_of(MayAskForError.set_bits(), [&](unsigned Index) {
-          return (Graph.mayLaunch(Index) ||
+          return any_of(Code.Functions[Index].Blocks, branchesOnLastError) &&
+                 (Graph.mayLaunch(Index) ||
                   any_of(Code.Functions[Index].Blocks, CallsPointer)) &&
                  mayHandleEarlierError(Index);
         });

@@ -167,7 +167,11 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
                           : I.Result == NoIndex && Index != NoIndex &&
                                 Indexed.SoundsFatal[Index];
   // After `in.exceptions(failbit)`, any read may throw, which has no model.
-  MayEnd |= IsCaught && Callee.Name == "exceptions";
+  auto HasHandler = [](const Block &B) { return B.Handler != NoIndex; };
+  MayEnd |= Callee.Name == "exceptions" &&
+            (IsCaught || any_of(Stack.back().F.Blocks, HasHandler));
+  // A program may catch this to learn what an object holds.
+  MayEnd |= IsCaught && Callee.Name == "any_cast";
   bool MaySeek = Indexed.mayChange(HiddenState::ReadPosition) &&
                  ((IsArbitrary && !IsSkipped) || Indexed.MaySeek[Index]);
   noteUnequalCall(I, Index, Paths);
