@@ -76,10 +76,6 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
       return doubted(C, L,
                      "the program saves whether the launch failed, and may "
                      "fall back later");
-    if (C.Paths.StatusesLeftToHandlers.contains(Status))
-      return doubted(C, L,
-                     "another function asks for the last error and then "
-                     "launches, so it may handle this failure");
     if (Statuses.mayRecall(Refused.Conditions, Status))
       return doubted(C, L,
                      "the program checks whether the launch failed, and later "
@@ -132,6 +128,18 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
     if (const HostWork *Handler = Statuses.findHandlerAfter(Status))
       return doubted(C, L, HandlerMayMakeUp, Handler->Place);
   }
+  return std::nullopt;
+}
+
+std::optional<Proof> occupancy::findLaterHandler(const TracedProgram &C,
+                                                 const Launch &L,
+                                                 const StatusUses &Statuses) {
+  for (const Launch::Path &P : refusedPaths(L))
+    for (TermId Status : Statuses.withLaterOnes(P.Config->Status))
+      if (C.Paths.StatusesLeftToHandlers.contains(Status))
+        return doubted(C, L,
+                       "another function asks for the last error and then "
+                       "launches, so it may handle this failure");
   return std::nullopt;
 }
 

@@ -78,6 +78,11 @@ std::optional<Proof> findWeakFunction(const TracedProgram &C, const Launch &L);
 bool mayBePassedOver(const TracedProgram &C, const Launch &L,
                      const StatusUses &Statuses);
 
+/// The entry point returns with the error of \p L pending, and a destructor or
+/// a caller through a table may handle it.
+std::optional<Proof> findLaterHandler(const TracedProgram &C, const Launch &L,
+                                      const StatusUses &Statuses);
+
 } // namespace occupancy
 
 #endif

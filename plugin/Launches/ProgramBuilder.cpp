@@ -110,8 +110,9 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
         F.CallEffects == Function::Effects::Contained &&
         (findLibraryCall(*D) || writesOutput(F.Name)))
       F.CallEffects = Function::Effects::Library;
-    F.RunsOwnCheck = F.CallEffects != Function::Effects::Arbitrary &&
-                     Uses.rejects(Definition);
+    F.RunsOwnCheck =
+        Context.getSourceManager().isInSystemHeader(D->getLocation()) &&
+        Uses.rejects(Definition);
     const auto *Method = dyn_cast<CXXMethodDecl>(D);
     if (Method && Method->getParent()->isLambda())
       F.Name = "lambda";

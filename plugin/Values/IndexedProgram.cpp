@@ -220,13 +220,21 @@ bool IndexedProgram::hasUnlistedErrorHandler() {
   return *HasUnlistedErrorHandler;
 }
 
-/// Unlike `CHECK(cudaGetLastError());`, which passes the error to a function.
-static bool branchesOnLastError(const Block &B) {
-  auto Last = find_if(reverse(B.Instructions), [](const Instruction &I) {
-    return I.Op == Opcode::Call || asksForError(I);
+/// Unlike `CHECK(cudaGetLastError());`, which passes the error to a function or
+/// stops on it.
+static bool branchesOnLastError(const Function &F) {
+  auto Stops = [&](uint32_t Arm) {
+    return is_contained({Block::Exit::Abort, Block::Exit::Throw},
+                        F.Blocks[Arm].Terminator);
+  };
+  return any_of(F.Blocks, [&](const Block &B) {
+    auto Last = find_if(reverse(B.Instructions), [](const Instruction &I) {
+      return I.Op == Opcode::Call || asksForError(I);
+    });
+    return B.Terminator == Block::Exit::Branch &&
+           Last != B.Instructions.rend() && asksForError(*Last) &&
+           none_of(B.Successors, Stops);
   });
-  return B.Terminator == Block::Exit::Branch && Last != B.Instructions.rend() &&
-         asksForError(*Last);
 }
 
 bool IndexedProgram::hasRelaunchingErrorHandler() {
@@ -238,7 +246,7 @@ bool IndexedProgram::hasRelaunchingErrorHandler() {
   if (!HasRelaunchingErrorHandler)
     HasRelaunchingErrorHandler =
         any_of(MayAskForError.set_bits(), [&](unsigned Index) {
-          return any_of(Code.Functions[Index].Blocks, branchesOnLastError) &&
+          return branchesOnLastError(Code.Functions[Index]) &&
                  (Graph.mayLaunch(Index) ||
                   any_of(Code.Functions[Index].Blocks, CallsPointer)) &&
                  mayHandleEarlierError(Index);
