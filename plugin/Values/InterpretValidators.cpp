@@ -160,16 +160,16 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
                                  bool IsCaught, State &S) {
   bool IsSkipped = !Callee.Blocks.empty();
   bool IsArbitrary = Callee.CallEffects == Effects::Arbitrary;
-  // `validate(2048)` may fail for the very reason that the launch would.
-  auto IsFunction = [&](Register R) {
+  auto IsCheck = [&](Register R) {
     const Term &T = Terms[read(S, R).Id];
     return T.Op == Opcode::FunctionAddress && Graph.mayNotReturn(T.Immediate);
   };
   bool RunsCheck =
       Callee.RunsOwnCheck || (Callee.CallEffects == Effects::Library &&
-                              any_of(I.arguments(), IsFunction));
+                              any_of(I.arguments(), IsCheck));
   bool Throws = Callee.MayThrow && (rejectsArguments(Callee.Name) ||
                                     (IsCaught && mayRejectLength(Callee.Name)));
+  // `validate(2048)` may fail for the very reason that the launch would.
   bool Rejects = IsSkipped ? Graph.mayNotReturn(Index)
                            : IsArbitrary || Throws || RunsCheck;
   if (!IsSkipped &&
