@@ -188,6 +188,31 @@ occupancy::findSizeWithoutCaller(const TracedProgram &C, const Launch &L,
                      "', and the launch needs a size that may never occur");
 }
 
+std::optional<Proof>
+occupancy::findHazardOnTheWay(const TracedProgram &C, const Launch &L,
+                              const WitnessResult &Witness) {
+  auto Hazards = C.Paths.Hazards.find(L.Root);
+  if (Hazards == C.Paths.Hazards.end())
+    return std::nullopt;
+  Evaluator Run(C.Paths.Terms, C.Paths.Formulas);
+  Run.passAllStatuses();
+  for (TermId Input : Witness.Needed)
+    Run.assume(Input, Range::exactly(Witness.Inputs.lookup(Input)));
+  for (const Hazard &H : Hazards->second) {
+    auto ComesLater = [&](const Launch::Path &P) {
+      return !P.Config->HasOwnStatus || H.FirstLaterTerm <= P.Config->Status;
+    };
+    if (all_of(refusedPaths(L), ComesLater) &&
+        Run.range(H.Operand).intersect(H.Allowed).isEmpty() &&
+        Run.holds(H.Runs) == Truth::True)
+      return doubted(C, L,
+                     "the inputs that lead to the launch would first make an "
+                     "operation crash or fail, such as a division or a copy",
+                     H.Place);
+  }
+  return std::nullopt;
+}
+
 std::optional<Proof> occupancy::findEndBeforeMain(const TracedProgram &C,
                                                   const Launch &L) {
   Evaluator AllPass(C.Paths.Terms, C.Paths.Formulas);

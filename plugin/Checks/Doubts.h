@@ -54,6 +54,11 @@ std::optional<Proof> findSizeWithoutCaller(const TracedProgram &C,
                                            const Launch &L,
                                            const WitnessResult &Witness);
 
+/// The inputs that the launch needs may not get there: `n / (32 / tile)` comes
+/// before `if (tile == 64)`.
+std::optional<Proof> findHazardOnTheWay(const TracedProgram &C, const Launch &L,
+                                        const WitnessResult &Witness);
+
 /// For a launch that main leads to: a global's constructor may call exit(),
 /// or install a handler that ends the program with success.
 std::optional<Proof> findEndBeforeMain(const TracedProgram &C, const Launch &L);

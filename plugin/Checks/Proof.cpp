@@ -258,6 +258,8 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
   auto Certain = [&](const WitnessResult &Witness) {
     if (std::optional<Proof> Unused = findSizeWithoutCaller(C, L, Witness))
       return *Unused;
+    if (std::optional<Proof> Stopped = findHazardOnTheWay(C, L, Witness))
+      return *Stopped;
     if (std::optional<Proof> Handler = findLaterHandler(C, L, Statuses))
       return *Handler;
     return findDeathTest(C, L, Witness)

@@ -90,8 +90,11 @@ static Wide fewestThreads(const TermPool &Terms, const Constraints &Known,
 Range Runtime::countThreads(const State &S, ArrayRef<TermId> Axes) const {
   Range Threads = product(Terms, S.Known, Axes);
   if (Wide Fewest = fewestThreads(Terms, S.Known, Axes);
-      !Threads.isExact() && Fewest > 1 && Fewest <= Threads.Max &&
+      !Threads.isExact() && Fewest > 1 &&
       (!Threads.MinIsFirm || Fewest > Threads.Min)) {
+    // After `if (n * 2048 < 256)`, the block is empty or has wrapped.
+    if (Fewest > Threads.Max)
+      Threads = {0, std::max<Wide>(Fewest + 1, UINT32_MAX)};
     Threads.Min = Fewest;
     Threads.MinIsFirm = true;
   }

@@ -48,9 +48,10 @@ private:
   using ValuesByExpr = llvm::DenseMap<const Expr *, Register>;
   using Registers = llvm::SmallVector<Register, 2>;
 
-  // LowerControlFlow.cpp
+  // LowerParameters.cpp
   void lowerParameters();
 
+  // LowerControlFlow.cpp
   void lowerBlock(const clang::CFGBlock &Source);
   void lowerElement(const clang::CFGElement &Element);
 

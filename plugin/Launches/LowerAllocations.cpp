@@ -75,7 +75,15 @@ Register FunctionLowering::lowerNew(const CXXNewExpr &E) {
 
 void FunctionLowering::lowerDelete(const CXXDeleteExpr &E) {
   Register Object = value(E.getArgument());
-  if (hasDestructorWithEffects(E.getDestroyedType())) {
+  const auto *Class = E.getDestroyedType()->getAsCXXRecordDecl();
+  if (hasDestructorWithEffects(E.getDestroyedType()) && !E.isArrayForm() &&
+      Class && !Class->getDestructor()->isVirtual() &&
+      Builder.Uses.rejects(definitionOf(*Class->getDestructor()))) {
+    // A fatal log message ends the program here.
+    Out.Blocks[Current].Place = Builder.Places.place(E.getBeginLoc());
+    emitIf(castTo(BoolType, Object),
+           [&] { destroy(Object, E.getDestroyedType()); });
+  } else if (hasDestructorWithEffects(E.getDestroyedType())) {
     // There may be more to it than its type shows: a derived class, or an
     // array.
     emitEffect({.Op = Opcode::Escape, .Operands = {Object}});

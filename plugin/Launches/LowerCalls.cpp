@@ -2,6 +2,8 @@
 
 #include "Launches/FunctionLowering.h"
 #include "Launches/PyTorch.h"
+#include "Library/CallNames.h"
+#include "clang/AST/Attr.h"
 #include "clang/Basic/Builtins.h"
 #include "clang/Basic/SourceManager.h"
 
@@ -47,6 +49,16 @@ static bool onlyPrintsTexts(const FunctionDecl &Callee,
 }
 
 /// Calls \p Callee, or else the function that \p Target points to.
+/// The variable on the device that `cudaMemcpyToSymbol(taps, ...)` names.
+static const VarDecl *deviceSymbolIn(ArrayRef<const Expr *> Arguments) {
+  for (const Expr *Argument : Arguments)
+    if (const auto *Named = dyn_cast<DeclRefExpr>(Argument->IgnoreParenCasts());
+        Named && (Named->getDecl()->hasAttr<CUDAConstantAttr>() ||
+                  Named->getDecl()->hasAttr<CUDADeviceAttr>()))
+      return dyn_cast<VarDecl>(Named->getDecl());
+  return nullptr;
+}
+
 Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
                                     Register Target, Register Object,
                                     bool ObjectIsConst,
@@ -75,6 +87,9 @@ Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
 
   if (Callee)
     Call.Target = Builder.function(*Callee);
+  if (Callee && copiesSymbol(Builder.Out.Functions[Call.Target].Name))
+    if (const VarDecl *Symbol = deviceSymbolIn(Arguments.take_front(2)))
+      Call.Bytes = sizeOf(Symbol->getType());
   // The callee may be in another file, and launch there.
   bool MayLaunch = !Callee || Builder.Uses.matters(definitionOf(*Callee)) ||
                    !Builder.Out.Functions[Call.Target].Symbol.empty();

@@ -5,7 +5,6 @@
 #include "Launches/Doubt.h"
 #include "Launches/FunctionLowering.h"
 #include "Launches/ParallelRegions.h"
-#include "Launches/Preconditions.h"
 #include "Library/CallNames.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/AnyCall.h"
@@ -122,63 +121,6 @@ void FunctionLowering::run() {
   if (Mentions != Builder.Uses.bodies().end())
     for (const CallExpr *Launch : Mentions->second.Launches)
       siteOf(*Launch);
-}
-
-static uint32_t alignmentOfPointee(const ParmVarDecl &P) {
-  QualType Pointee = P.getType()->getPointeeType();
-  return Pointee.isNull() || Pointee->isDependentType() ||
-                 Pointee->containsErrors()
-             ? 0
-             : P.getASTContext().getTypeAlignIfKnown(Pointee) / CHAR_BIT;
-}
-
-void FunctionLowering::lowerParameters() {
-  auto Add = [&](ScalarType Type, const NamedDecl *Named = nullptr) {
-    Parameter &P = Out.Parameters.emplace_back(Parameter{Type});
-    if (Named) {
-      P.Sources |= Builder.suggestedSources(*Named);
-      P.Name = Builder.name(Named->getName());
-      P.Place = Builder.Places.ownPlace(Named->getLocation());
-    }
-    return Out.NumRegisters++;
-  };
-  const auto *D = dyn_cast<FunctionDecl>(&Definition);
-  if (!D || livesInMemory(D->getReturnType()))
-    ResultAddress = Add(AddressType);
-  if (!D)
-    return;
-  const auto *Method = dyn_cast<CXXMethodDecl>(D);
-  if (Method && Method->isImplicitObjectMemberFunction()) {
-    This = Add(AddressType);
-    Out.Parameters.back().Name = Builder.name("this");
-    if (Method->getParent()->isLambda())
-      Method->getParent()->getCaptureFields(Captures, CapturedThis);
-  }
-
-  Registers Arrived;
-  auto Asserted = findAssertedParameters(*D);
-  for (const ParmVarDecl *P : D->parameters()) {
-    Arrived.push_back(Add(typeOf(P->getType()), P));
-    Out.Parameters.back().Alignment = alignmentOfPointee(*P);
-    if (Asserted.contains(P))
-      Out.Parameters.back().Sources |= FromPrivate;
-  }
-  for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {
-    // `int f(c) char c; {}` is passed an int.
-    if (!Context.getLangOpts().CPlusPlus && !D->hasWrittenPrototype() &&
-        P->getType()->isArithmeticType())
-      Value = castTo(typeOf(P->getType()), Value);
-    if (livesInMemory(P->getType()))
-      PassedObjects[P] = Value;
-    else
-      emitEffect({.Op = Opcode::Store,
-                  .Type = typeOf(P->getType()),
-                  .Operands = {localAddress(*P), Value}});
-  }
-  if (ResultAddress == NoIndex && !D->getReturnType()->isVoidType())
-    ResultValue = D->isMain()
-                      ? constant(0, Int32Type)
-                      : lost(typeOf(D->getReturnType()), "a missing return");
 }
 
 uint32_t FunctionLowering::newBlock() {

@@ -1,7 +1,7 @@
 //===- LowerDestructors.cpp - The ends of objects' lives ------------------===//
 //
 // The destructor of a local or a temporary is called. One that runs for a
-// delete is treated as unseen code.
+// delete is treated as unseen code, unless it may end the program.
 //
 //===----------------------------------------------------------------------===//
 

@@ -57,6 +57,11 @@ static bool isVirtual(const Decl &D) {
   return Method && Method->isVirtual();
 }
 
+static bool isDefaultDeleter(const Decl &D) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(&D);
+  return Method && Method->getParent()->getName() == "default_delete";
+}
+
 /// Gives a runtime function a body, for calls through an alias or a pointer:
 ///
 ///   constexpr auto gpuGetLastError = cudaGetLastError;
@@ -140,7 +145,9 @@ uint32_t ProgramBuilder::routine(const ValueDecl &Definition) {
       F.CalledBy = Function::Callers::Startup;
     Follow =
         D->hasBody() && !isDeviceOnly(*D) &&
-        (Matters || (Distance < MaxHelperDistance && isWorthFollowing(*D)));
+        (Matters ||
+         (Distance < MaxHelperDistance &&
+          (isWorthFollowing(*D) || (F.RunsOwnCheck && isDefaultDeleter(*D)))));
   } else if (Matters && !cast<VarDecl>(Definition).isStaticLocal()) {
     F.CalledBy = Function::Callers::Startup;
   }

@@ -390,19 +390,9 @@ const FunctionDecl *Survey::launchApiBehind(const CallExpr &Call) const {
   return nullptr;
 }
 
-bool Survey::matters(const ValueDecl &Definition) const {
+bool Survey::has(const ValueDecl &Definition, bool Body::*Flag) const {
   const auto *Entry = Bodies.find(&Definition);
-  return Entry != Bodies.end() && Entry->second.Matters;
-}
-
-bool Survey::changesGlobal(const ValueDecl &Definition) const {
-  const auto *Entry = Bodies.find(&Definition);
-  return Entry != Bodies.end() && Entry->second.ChangesGlobal;
-}
-
-bool Survey::rejects(const ValueDecl &Definition) const {
-  const auto *Entry = Bodies.find(&Definition);
-  return Entry != Bodies.end() && Entry->second.Rejects;
+  return Entry != Bodies.end() && Entry->second.*Flag;
 }
 
 bool Survey::mayBeWritten(const ValueDecl &Variable) const {

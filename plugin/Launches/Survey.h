@@ -59,9 +59,15 @@ public:
   const llvm::MapVector<const clang::ValueDecl *, Body> &bodies() const {
     return Bodies;
   }
-  bool matters(const clang::ValueDecl &Definition) const;
-  bool changesGlobal(const clang::ValueDecl &Definition) const;
-  bool rejects(const clang::ValueDecl &Definition) const;
+  bool matters(const clang::ValueDecl &Definition) const {
+    return has(Definition, &Body::Matters);
+  }
+  bool changesGlobal(const clang::ValueDecl &Definition) const {
+    return has(Definition, &Body::ChangesGlobal);
+  }
+  bool rejects(const clang::ValueDecl &Definition) const {
+    return has(Definition, &Body::Rejects);
+  }
   /// Whether the code may change \p Variable, a global or a field.
   bool mayBeWritten(const clang::ValueDecl &Variable) const;
   /// Whether code can write the global \p D without naming it.
@@ -102,6 +108,7 @@ public:
 private:
   class Walker;
 
+  bool has(const clang::ValueDecl &Definition, bool Body::*Flag) const;
   void seed(const clang::Decl &D);
   /// Sets each of \p Flags in the bodies that refer to one that has it.
   void propagate(llvm::ArrayRef<bool Body::*> Flags);

@@ -204,6 +204,12 @@ bool occupancy::mayRejectLength(StringRef Name) {
                       Name);
 }
 
+bool occupancy::makesLaterCallsThrow(StringRef Name) {
+  return Name == "exceptions" || Name == "set_exception";
+}
+
+bool occupancy::throwsToAnswer(StringRef Name) { return Name == "any_cast"; }
+
 bool occupancy::isIndependentAccessor(StringRef Name) {
   return is_contained({"size", "dim", "numel", "stride", "dtype", "scalar_type",
                        "defined", "is_cuda", "is_contiguous", "get_device",
@@ -234,7 +240,11 @@ bool occupancy::mayRefuseZeroBytes(StringRef Name) {
 
 bool occupancy::copiesOrSetsBytes(StringRef Name) {
   Name.consume_back("Async");
-  return Name == "cudaMemcpy" || Name == "cudaMemset";
+  return Name == "cudaMemcpy" || Name == "cudaMemset" || copiesSymbol(Name);
+}
+
+bool occupancy::copiesSymbol(StringRef Name) {
+  return Name.starts_with("cudaMemcpy") && Name.contains("Symbol");
 }
 
 bool occupancy::copiesOrSetsHostBytes(StringRef Name) {

@@ -98,6 +98,10 @@ bool rejectsArguments(llvm::StringRef Name);
 /// Whether it can throw for a length or position, but is rarely called for
 /// that.
 bool mayRejectLength(llvm::StringRef Name);
+/// As `in.exceptions(failbit)` makes a read throw, and a promise its future.
+bool makesLaterCallsThrow(llvm::StringRef Name);
+/// Whether a program may catch its exception to learn what an object holds.
+bool throwsToAnswer(llvm::StringRef Name);
 
 /// Whether the method \p Name of a tensor or an image tells something that no
 /// other such method does. size(), dim() and numel() are made to agree.
@@ -116,6 +120,8 @@ bool mayRefuseZeroBytes(llvm::StringRef Name);
 
 /// Whether \p Name takes a buffer, a source or a value, and a number of bytes.
 bool copiesOrSetsBytes(llvm::StringRef Name);
+/// Whether it is one of those, and names a variable on the device.
+bool copiesSymbol(llvm::StringRef Name);
 /// The same, for the C library's functions.
 bool copiesOrSetsHostBytes(llvm::StringRef Name);
 

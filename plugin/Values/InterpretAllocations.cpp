@@ -30,8 +30,10 @@ static Wide productOf(ArrayRef<Wide> Factors) {
 
 TermId Interpreter::allocate(const Instruction &I, State &S) {
   SmallVector<Wide, 2> Least;
-  for (Register R : I.Operands)
+  for (Register R : I.Operands) {
     Least.push_back(S.Known.range(Terms, read(S, R).Id).Min);
+    noteHazard(I, S, read(S, R).Id, {0, HugeBytes - 1});
+  }
   Wide Bytes = productOf(Least);
   if (Bytes > INT64_MAX)
     return Terms.constant(0, AddressType);
@@ -59,13 +61,15 @@ SmallVector<Wide, 3> Interpreter::constantSizesIn(const Instruction &I,
 }
 
 bool Interpreter::overrunsBuffer(const Instruction &I, State &S) {
-  std::optional<Wide> Bytes =
-      I.Operands.size() > 2 ? exactly(S, operand(S, I, 2).Id) : std::nullopt;
-  return Bytes && any_of(I.arguments().take_front(2), [&](Register R) {
-           auto Found =
-               BufferBytes.find(Terms.pointer(read(S, R).Id).Bounds.Base);
-           return Found != BufferBytes.end() && *Bytes > Found->second;
-         });
+  if (I.Operands.size() < 3)
+    return false;
+  Wide Room = I.Bytes ? I.Bytes : HugeBytes - 1;
+  for (Register R : I.arguments().take_front(2))
+    Room = std::min(Room, BufferBytes.lookup_or(
+                              Terms.pointer(read(S, R).Id).Bounds.Base, Room));
+  TermId Bytes = operand(S, I, 2).Id;
+  noteHazard(I, S, Bytes, {0, Room});
+  return S.Known.range(Terms, Bytes).Min > Room;
 }
 
 bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
@@ -81,6 +85,8 @@ bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
         return Terms[Id].Type == Int32Type && S.Known.range(Terms, Id).Max < 1;
       }))
     return true;
+  if (copiesOrSetsBytes(Name) && overrunsBuffer(I, S))
+    return true;
   bool IsMalloc = Name.starts_with("cudaMalloc");
   bool IsArray = IsMalloc && Name.ends_with("Array");
   SmallVector<Wide, 3> Sizes = constantSizesIn(
@@ -95,8 +101,7 @@ bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
       !has_single_bit(uint64_t(Sizes.front())))
     return true;
   return *max_element(Sizes) >= HugeBytes ||
-         (IsMalloc && productOf(Sizes) >= HugeBytes) ||
-         (copiesOrSetsBytes(Name) && overrunsBuffer(I, S));
+         (IsMalloc && productOf(Sizes) >= HugeBytes);
 }
 
 /// `if (!buffer)` is as much an error check as a test of the status.
@@ -104,6 +109,7 @@ void Interpreter::storeAllocation(const Instruction &I, Loss Cause, State &S) {
   if (I.Operands.size() < 2)
     return;
   Wide MostBytes = S.Known.range(Terms, operand(S, I, 1).Id).Max;
+  noteHazard(I, S, operand(S, I, 1).Id, {0, HugeBytes - 1});
   if (MostBytes < 1)
     return;
   TermId Buffer = Terms.lost(AddressType, Cause, FromStorage);

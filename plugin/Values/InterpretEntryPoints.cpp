@@ -41,6 +41,8 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
   Out.HostWorks.erase(ContextIndex);
   Out.Outputs.erase(ContextIndex);
   Out.TestFailures.erase(ContextIndex);
+  Out.Hazards.erase(ContextIndex);
+  SpelledInputs.clear();
   bool IsMain = F.CalledBy == Function::Callers::Main;
   Heap.TracksGlobals = IsMain;
   StoredStatuses.clear();

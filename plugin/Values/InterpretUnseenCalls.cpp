@@ -166,12 +166,11 @@ States Interpreter::callUnseen(const Instruction &I, uint32_t Index,
   bool MayEnd = IsSkipped ? Indexed.MayExitWithSuccess[Index]
                           : I.Result == NoIndex && Index != NoIndex &&
                                 Indexed.SoundsFatal[Index];
-  // After `in.exceptions(failbit)`, any read may throw, which has no model.
+  // These exceptions have no model.
   auto HasHandler = [](const Block &B) { return B.Handler != NoIndex; };
-  MayEnd |= Callee.Name == "exceptions" &&
-            (IsCaught || any_of(Stack.back().F.Blocks, HasHandler));
-  // A program may catch this to learn what an object holds.
-  MayEnd |= IsCaught && Callee.Name == "any_cast";
+  MayEnd |= makesLaterCallsThrow(Callee.Name) &&
+            (IsCaught || IsInArm || any_of(Stack.back().F.Blocks, HasHandler));
+  MayEnd |= IsCaught && throwsToAnswer(Callee.Name);
   bool MaySeek = Indexed.mayChange(HiddenState::ReadPosition) &&
                  ((IsArbitrary && !IsSkipped) || Indexed.MaySeek[Index]);
   noteUnequalCall(I, Index, Paths);

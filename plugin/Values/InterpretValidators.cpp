@@ -51,6 +51,32 @@ std::optional<TermId> Interpreter::passCheckOf(State &S,
   return Rejects;
 }
 
+void Interpreter::noteHazard(const Instruction &I, const State &S,
+                             TermId Operand, Range Allowed) {
+  if (!IsMuted && Terms[Operand].Sources & FromInput &&
+      !Allowed.contains(S.Known.range(Terms, Operand)))
+    Out.Hazards[Stack.front().ContextIndex].push_back(
+        {S.Conditions, Operand, Allowed, I.Place, TermId(Terms.size())});
+}
+
+/// `kernels.at("tile" + to_string(n))` may reject n.
+SmallVector<TermId> Interpreter::subjectsOfCheck(const Instruction &I,
+                                                 State &S) {
+  SmallVector<TermId> Subjects =
+      map_to_vector(I.arguments(), [&](Register R) { return read(S, R).Id; });
+  auto IsLost = [&](const Cell &C) {
+    return Terms.is(C.Held.Id, Leaf::Kind::Lost) &&
+           Terms[C.Held.Id].Type.IsPointer;
+  };
+  auto MayBeBuiltText = [&](TermId Argument) {
+    return Terms[Argument].Op == Opcode::LocalAddress &&
+           any_of(Heap.cellsIn(S, Terms.pointer(Argument).Bounds), IsLost);
+  };
+  if (any_of(Subjects, MayBeBuiltText))
+    append_range(Subjects, SpelledInputs);
+  return Subjects;
+}
+
 bool Interpreter::mayBeHiddenConstant(const State &S, TermId Id) const {
   return S.History.HidesConstants && !Terms.isConstant(Id) &&
          (Terms[Id].Sources & FromLoss ||
@@ -176,8 +202,11 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
       ((Rejects && !IsArbitrary) ||
        (Index != NoIndex && Indexed.SoundsLikeValidation[Index] && !OnlyAsks) ||
        StringRef(Callee.Name).starts_with("cudaGetDeviceProperties")))
-    passCheckOf(S, map_to_vector(I.arguments(),
-                                 [&](Register R) { return read(S, R).Id; }));
+    passCheckOf(S, subjectsOfCheck(I, S));
+  if (Callee.Name == "to_string" && !I.Operands.empty())
+    if (TermId Number = read(S, I.Operands.back()).Id;
+        Terms[Number].Sources & FromInput)
+      SpelledInputs.insert(Number);
   bool MayValidate = !OnlyAsks && Rejects && showNumbers(I, S);
   if (IsArbitrary && !IsSkipped && !Callee.ReturnsStatus)
     noteHiding(I, S);

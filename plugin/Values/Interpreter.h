@@ -267,7 +267,8 @@ private:
   TermId allocate(const Instruction &I, State &S);
   llvm::SmallVector<Wide, 3> constantSizesIn(const Instruction &I,
                                              bool HasExtent, State &S);
-  /// Whether the cudaMemcpy() or cudaMemset() \p I is longer than its buffer.
+  /// Whether the copy or the fill \p I is longer than its buffer or symbol. If
+  /// that depends on inputs, notes the hazard.
   bool overrunsBuffer(const Instruction &I, State &S);
   /// Whether the sizes in the call \p I keep it from being taken to succeed.
   bool hasDoubtfulSizes(const Instruction &I, const Function &Callee, State &S);
@@ -349,6 +350,11 @@ private:
   /// The inputs that a library function is given in \p Arguments.
   llvm::SmallVector<Extent> inputsIn(const State &S,
                                      llvm::ArrayRef<TermId> Arguments) const;
+  /// Notes that \p I does not go on unless \p Operand is in \p Allowed.
+  void noteHazard(const Instruction &I, const State &S, TermId Operand,
+                  Range Allowed);
+  /// The arguments of \p I, and the inputs that a lost text in them may spell.
+  llvm::SmallVector<TermId> subjectsOfCheck(const Instruction &I, State &S);
   void noteComparison(State &S, TermId A, TermId B);
   bool mayBeHiddenConstant(const State &S, TermId Id) const;
   /// Notes if the call \p I to an undefined function hides a constant.
@@ -418,6 +424,8 @@ private:
   /// By object: where values with a status in them have been stored.
   llvm::DenseMap<TermId, llvm::SmallVector<std::pair<Extent, TermId>, 1>>
       StoredStatuses;
+  /// The values with an input in them that to_string() has been given.
+  llvm::SmallSetVector<TermId, 4> SpelledInputs;
   /// The status that each of these lost values was made from.
   llvm::DenseMap<TermId, TermId> ErrorTexts;
 

@@ -76,6 +76,18 @@ struct HostWork {
   llvm::SmallVector<Formula, 2> Runs = {};
 };
 
+/// An operation that crashes, throws or fails unless an operand is in a range,
+/// as `n / chunk` and `new float[32 - tile]` do.
+struct Hazard {
+  /// The conditions of the path that comes to it.
+  Formula Runs;
+  TermId Operand;
+  Range Allowed;
+  uint32_t Place;
+  /// The terms from this one on are made after it.
+  TermId FirstLaterTerm;
+};
+
 struct Walk {
   std::vector<Context> Contexts;
   std::set<Repetition> Repetitions;
@@ -97,6 +109,8 @@ struct Walk {
   /// By an entry point's context. Outputs has the last two kinds, which do
   /// nothing by themselves, and HostWorks the rest.
   llvm::DenseMap<uint32_t, std::vector<HostWork>> HostWorks, Outputs;
+  /// By an entry point's context: those that some inputs may run into.
+  llvm::DenseMap<uint32_t, std::vector<Hazard>> Hazards;
   /// Each status that the program compares with an error, and that error.
   llvm::DenseSet<std::pair<TermId, int32_t>> ComparedWithError;
   /// Stands for an error that the program knows by its text.

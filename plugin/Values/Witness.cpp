@@ -3,6 +3,7 @@
 #include "Values/Witness.h"
 #include "Values/Floats.h"
 #include "Values/InputConflicts.h"
+#include "Values/Overflows.h"
 #include "llvm/ADT/SetVector.h"
 #include <unordered_map>
 
@@ -64,8 +65,7 @@ private:
   void dropAvoidedChecks();
   bool withdrawConflicts();
   void doubtChoosingMembers();
-  bool overflows(TermId Id, DenseSet<TermId> &Seen);
-  bool passesTestByOverflow();
+  bool needsOverflow();
   void findNeeded();
   void explainFailure();
   bool isGuess() const { return !Query.GoalsOfGuess.empty(); }
@@ -468,37 +468,10 @@ void Search::doubtChoosingMembers() {
   }
 }
 
-/// Whether \p Id holds a product of sizes that is too large for its type.
-bool Search::overflows(TermId Id, DenseSet<TermId> &Seen) {
-  const Term &T = Terms[Id];
-  if ((T.Op != Opcode::Cast && !isArithmetic(T.Op)) || !Seen.insert(Id).second)
-    return false;
-  if (T.Op == Opcode::Multiply && !T.Type.IsFloat) {
-    bool HasSize = false;
-    forEachLeaf(Terms, Id, [&](TermId Of) {
-      HasSize |= SizeInputs.contains(Of) && Result.Inputs.lookup(Of) > 1;
-    });
-    if (HasSize &&
-        compute(T.Op, Int64Type, Run.range(T.A), Run.range(T.B)).Min >
-            Range::of(T.Type).Max)
-      return true;
-  }
-  return any_of(Terms.operandsOf(Id),
-                [&](TermId Operand) { return overflows(Operand, Seen); });
-}
-
-/// `if (n * 2048u <= 1024)` holds for n = 2^21, but sizes are assumed not to
-/// overflow.
-bool Search::passesTestByOverflow() {
-  DenseSet<TermId> Seen;
-  for (Formula F = Goal; F > Always;) {
-    FormulaPool::Node N = Formulas[F];
-    for (auto [Path, Test] : Formulas.condition(N.Variable).Tests)
-      if (overflows(Test, Seen))
-        return true;
-    F = Run.valueOf(N.Variable) == Truth::False ? N.IfFalse : N.IfTrue;
-  }
-  return false;
+bool Search::needsOverflow() {
+  return passesTestByOverflow(Terms, Formulas, Run, Goal, [&](TermId Input) {
+    return SizeInputs.contains(Input) && Result.Inputs.lookup(Input) > 1;
+  });
 }
 
 void Search::findNeeded() {
@@ -554,7 +527,7 @@ WitnessResult Search::run() {
   bool IsConsistent =
       withdrawConflicts() && areConsistent(Terms, Result.Inputs);
   if (isGuess()) {
-    Result.IsFound = Run.holds(Goal) != Truth::False && !passesTestByOverflow();
+    Result.IsFound = Run.holds(Goal) != Truth::False && !needsOverflow();
     Result.Goal = Goal;
     Result.Steps = steps();
     return std::move(Result);
@@ -565,7 +538,7 @@ WitnessResult Search::run() {
   Result.IsFound =
       Run.holds(Goal) == Truth::True && IsConsistent &&
       Run.holds(Query.Possible) != Truth::False &&
-      Run.holds(Query.Avoidable) != Truth::True && !passesTestByOverflow() &&
+      Run.holds(Query.Avoidable) != Truth::True && !needsOverflow() &&
       all_of(Query.Demands, [&](const auto &D) { return isMet(D); });
   if (!Result.IsFound)
     explainFailure();

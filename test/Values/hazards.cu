@@ -1,0 +1,51 @@
+// Inputs that crash the program, or make a checked call fail, do not come to the launch.
+// RUN: %{verdicts} %s -- -I%{inputs}
+#include "launches.cuh"
+#include <cstdio>
+#include <future>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+void divides(int tile) { printf("%d", 4096 / (32 / tile)); if (tile == 64) small<<<1, 512>>>(); } // want: may-fail
+void dividesWell(int tile) { printf("%d", 4096 / (64 / tile)); if (tile == 64) small<<<1, 512>>>(); } // want: fails
+void dividesLater(int tile) { if (tile == 64) small<<<1, 512>>>(); printf("%d", 4096 / (32 / tile)); } // want: fails
+void dividesByAny(int n) { printf("%d", 4096 / (n / 32)); small<<<1, 512>>>(); } // want: fails
+void dividesSometimes(int tile, bool prints) { if (prints) printf("%d", 4096 % (32 / tile)); if (tile == 64) small<<<1, 512>>>(); } // want: fails
+void shifts(int bits) { printf("%u", 1u << bits); if (bits == 32) small<<<1, 512>>>(); } // want: may-fail
+void shiftsWell(int bits) { printf("%u", 1u << bits); if (bits == 31) small<<<1, 512>>>(); } // want: fails
+void indexes(int level) { int counts[3]; counts[level] = 0; if (level == 5) small<<<1, 512>>>(); } // want: may-fail
+void indexesWell(int level) { int counts[3]; counts[level] = 0; if (level == 2) small<<<1, 512>>>(); } // want: fails
+
+void pads(int tile) { std::vector<float> padding(32 - tile); if (tile == 64) small<<<1, 512>>>(); } // want: may-fail
+void padsWell(int tile) { std::vector<float> padding(128 - tile); if (tile == 64) small<<<1, 512>>>(); } // want: fails
+void padsOnDevice(int tile) { void *p; CHECK(cudaMalloc(&p, 32 - tile)); if (tile == 64) small<<<1, 512>>>(); } // want: may-fail
+
+__constant__ float taps[32 * 32];
+static void upload(const float *filter, int side) { CHECK(cudaMemcpyToSymbol(taps, filter, side * side * sizeof *filter)); }
+void wideFilter(const float *filter) { upload(filter, 33); small<<<1, 512>>>(); } // want: may-fail
+void usualFilter(const float *filter) { upload(filter, 32); small<<<1, 512>>>(); } // want: fails
+void chosenFilter(const float *filter, int side) {
+  upload(filter, side);
+  if (side == 16) small<<<1, 512>>>(); // want: fails
+  if (side == 64) small<<<1, 512>>>(); // want: may-fail
+}
+
+void looksUp(const std::map<std::string, int> &known, int tile) { known.at("tile" + std::to_string(tile)); if (tile == 64) small<<<1, 512>>>(); } // want: may-fail
+void looksUpOther(const std::map<std::string, int> &known, int tile, int rows) { known.at(std::to_string(rows)); if (tile == 64) small<<<1, 512>>>(); } // want: fails
+
+struct Fatal { ~Fatal() { abort(); } };
+void deletes(int tile) { if (tile > 32) delete new Fatal; if (tile == 64) small<<<1, 512>>>(); } // want: unreachable
+void owns(int tile) { if (tile > 32) std::make_unique<Fatal>(); if (tile == 64) small<<<1, 512>>>(); } // want: unreachable
+void ownsLoosely(int tile) { if (tile > 64) std::make_unique<Fatal>(); if (tile == 64) small<<<1, 512>>>(); } // want: fails
+
+void promises(int tile, std::exception_ptr tooWide) {
+  std::promise<void> checked;
+  if (tile > 32) checked.set_exception(tooWide); else checked.set_value();
+  checked.get_future().get();
+  if (tile == 64) small<<<1, 512>>>(); // want: may-fail
+}
+
+void wraps(unsigned n) { if (n > 0 && (n << 11) <= 256) small<<<1, n << 11>>>(); } // want: may-fail
+void eitherArm(int n) { int threads = n << 11; puts(threads > 256 ? "wide" : "narrow"); small<<<1, threads>>>(); } // want: fails
