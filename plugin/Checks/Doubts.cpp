@@ -54,6 +54,17 @@ std::optional<Proof> occupancy::findValidator(const TracedProgram &C,
   return std::nullopt;
 }
 
+/// Whether another entry point reads where that of \p L has left \p Status.
+static bool isLeftForOthers(const Trace &Paths, const Launch &L,
+                            TermId Status) {
+  return any_of(
+      Paths.SlotsOfStatuses.lookup(Status), [&](Walk::StatusSlot Slot) {
+        auto Readers = Paths.ReadersOfSlots.find(Slot);
+        return Readers != Paths.ReadersOfSlots.end() &&
+               Readers->second.size() > Readers->second.count(L.EntryPoint);
+      });
+}
+
 std::optional<Proof>
 occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
                                 const Configuration &Refused,
@@ -72,6 +83,7 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
                      "the program checks whether the launch failed, and "
                      "also launches in another way");
     if (C.Paths.KeptStatuses.contains(Status) ||
+        isLeftForOthers(C.Paths, L, Status) ||
         (IsStartup && Statuses.goesOnAfter(Status)))
       return doubted(C, L,
                      "the program saves whether the launch failed, and may "
@@ -161,58 +173,6 @@ occupancy::findExcusedEmptyGrid(const TracedProgram &C, const Launch &L,
                  "the error then");
 }
 
-std::optional<Proof>
-occupancy::findSizeWithoutCaller(const TracedProgram &C, const Launch &L,
-                                 const WitnessResult &Witness) {
-  constexpr Wide LeastSize = 16;
-  const TermPool &Terms = C.Paths.Terms;
-  // What is read from a file can be anything, whoever calls.
-  auto IsFromCaller = [&](TermId Input) {
-    while (Terms.leaf(Input).Parent != NoIndex &&
-           Terms.isInput(Terms.leaf(Input).Parent))
-      Input = Terms.leaf(Input).Parent;
-    return any_of(C.Source.Functions[L.EntryPoint].Parameters,
-                  [&](const auto &Parameter) {
-                    return Parameter.Place == Terms.leaf(Input).Place;
-                  });
-  };
-  auto IsSize = [&](TermId Input) {
-    return !Terms[Input].Type.IsPointer && !Terms[Input].Type.IsFloat &&
-           Witness.Inputs.lookup(Input) >= LeastSize && IsFromCaller(Input);
-  };
-  if (!C.Outside.isUnused(L.EntryPoint) || none_of(Witness.Needed, IsSize))
-    return std::nullopt;
-  return doubted(C, L,
-                 "nothing in the program calls '" +
-                     C.Source.Functions[L.EntryPoint].Name +
-                     "', and the launch needs a size that may never occur");
-}
-
-std::optional<Proof>
-occupancy::findHazardOnTheWay(const TracedProgram &C, const Launch &L,
-                              const WitnessResult &Witness) {
-  auto Hazards = C.Paths.Hazards.find(L.Root);
-  if (Hazards == C.Paths.Hazards.end())
-    return std::nullopt;
-  Evaluator Run(C.Paths.Terms, C.Paths.Formulas);
-  Run.passAllStatuses();
-  for (TermId Input : Witness.Needed)
-    Run.assume(Input, Range::exactly(Witness.Inputs.lookup(Input)));
-  for (const Hazard &H : Hazards->second) {
-    auto ComesLater = [&](const Launch::Path &P) {
-      return !P.Config->HasOwnStatus || H.FirstLaterTerm <= P.Config->Status;
-    };
-    if (all_of(refusedPaths(L), ComesLater) &&
-        Run.range(H.Operand).intersect(H.Allowed).isEmpty() &&
-        Run.holds(H.Runs) == Truth::True)
-      return doubted(C, L,
-                     "the inputs that lead to the launch would first make an "
-                     "operation crash or fail, such as a division or a copy",
-                     H.Place);
-  }
-  return std::nullopt;
-}
-
 std::optional<Proof> occupancy::findEndBeforeMain(const TracedProgram &C,
                                                   const Launch &L) {
   Evaluator AllPass(C.Paths.Terms, C.Paths.Formulas);
@@ -271,26 +231,6 @@ std::optional<Proof> occupancy::findOnlyDeadCalls(const TracedProgram &C,
     return std::nullopt;
   return doubted(
       C, L, "'" + Entry.Name + "' is used only in code that is turned off");
-}
-
-std::optional<Proof> occupancy::findDeathTest(const TracedProgram &C,
-                                              const Launch &L,
-                                              const WitnessResult &Witness) {
-  auto IsWord = [&](TermId Input) {
-    return C.Paths.Terms.leaf(Input).Read == Leaf::Reading::Spelling &&
-           Witness.Inputs.lookup(Input) > INT32_MAX;
-  };
-  if (C.Source.Functions[L.EntryPoint].CalledBy != Function::Callers::Main ||
-      none_of(Witness.Needed, IsWord))
-    return std::nullopt;
-  BitVector Called = C.Graph.reachableFrom(L.EntryPoint);
-  if (none_of(Called.set_bits(), [&](unsigned Index) {
-        return startsProgram(C.Source.Functions[Index].Name);
-      }))
-    return std::nullopt;
-  return doubted(C, L,
-                 "the program may start itself again to make this launch, as a "
-                 "test that expects it to fail does");
 }
 
 Proof occupancy::explainMissingWitness(const TracedProgram &C, const Launch &L,

@@ -48,27 +48,12 @@ std::optional<Proof> findExcusedEmptyGrid(const TracedProgram &C,
                                           const Launch &L,
                                           const StatusUses &Statuses);
 
-/// In a function that a whole program never calls, `case 2048:` may be for a
-/// size that the program's objects never have.
-std::optional<Proof> findSizeWithoutCaller(const TracedProgram &C,
-                                           const Launch &L,
-                                           const WitnessResult &Witness);
-
-/// The inputs that the launch needs may not get there: `n / (32 / tile)` comes
-/// before `if (tile == 64)`.
-std::optional<Proof> findHazardOnTheWay(const TracedProgram &C, const Launch &L,
-                                        const WitnessResult &Witness);
-
 /// For a launch that main leads to: a global's constructor may call exit(),
 /// or install a handler that ends the program with success.
 std::optional<Proof> findEndBeforeMain(const TracedProgram &C, const Launch &L);
 
 /// For an exported function whose every call a constant turns off.
 std::optional<Proof> findOnlyDeadCalls(const TracedProgram &C, const Launch &L);
-
-/// A death test starts its own program again, with a word that only it knows.
-std::optional<Proof> findDeathTest(const TracedProgram &C, const Launch &L,
-                                   const WitnessResult &Witness);
 
 /// Names the condition at which the search \p Own got stuck.
 Proof explainMissingWitness(const TracedProgram &C, const Launch &L,

@@ -1,6 +1,7 @@
 //===- Proof.cpp - When a refusal is an error -----------------------------===//
 
 #include "Checks/Proof.h"
+#include "Checks/DoubtfulInputs.h"
 #include "Checks/Doubts.h"
 #include "Checks/Samples.h"
 #include "Checks/Waiting.h"
@@ -256,13 +257,10 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     Query.Hint = Query.Hint ? Query.Hint : P.Config->Known.get();
   append_range(Query.Sizes, L.sizeTerms());
   auto Certain = [&](const WitnessResult &Witness) {
-    if (std::optional<Proof> Unused = findSizeWithoutCaller(C, L, Witness))
-      return *Unused;
-    if (std::optional<Proof> Stopped = findHazardOnTheWay(C, L, Witness))
-      return *Stopped;
-    if (std::optional<Proof> Handler = findLaterHandler(C, L, Statuses))
-      return *Handler;
-    return findDeathTest(C, L, Witness)
+    if (std::optional<Proof> Doubt =
+            findDoubtfulInputs(C, L, Witness, Query.Goal))
+      return *Doubt;
+    return findLaterHandler(C, L, Statuses)
         .value_or(Proof{Result::Certain, describeWitness(C, L, Witness),
                         linkMayOverturn(C, L, Witness)});
   };

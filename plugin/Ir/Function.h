@@ -197,12 +197,14 @@ struct Instruction {
   RuntimeFunction Callee = RuntimeFunction::None;
   MathFunction Math = MathFunction::None;
   int64_t Number = 0;
-  /// Negative for an Element that counts backwards.
+  /// Negative for an Element that counts backwards. For a call that copies to
+  /// or from a variable on the device: the size of that.
   int64_t Bytes = 0;
   uint32_t Length = 0;
   /// For a call: the bit set of the operands that point to const.
   uint64_t ConstOperands = 0;
-  /// For a Load: FromDevice if the name suggests a property of the card, and
+  /// For a Load: FromDevice if the name suggests a property of the card,
+  /// FromStatus for a member or a global that holds an error code, and
   /// FromLoss for an atomic or, with FromPrivate, a member that nothing sets.
   uint8_t Sources = FromConstants;
   /// For a GlobalAddress: this function does not write the global. For an

@@ -165,7 +165,7 @@ uint8_t occupancy::sourcesSuggestedByName(const NamedDecl &D) {
   return !IsLayout && DeviceWords.match(Words) ? FromDevice : FromConstants;
 }
 
-static bool isStatusType(QualType Type) {
+bool occupancy::isStatusType(QualType Type) {
   static const llvm::Regex StatusName("([Ee]rror|[Ss]tatus|[Rr]esult)(_t)?$");
   static const llvm::Regex Success("success|ok|no_?error|none",
                                    llvm::Regex::IgnoreCase);

@@ -47,6 +47,9 @@ bool isOwnSpecialization(const clang::Decl &D);
 /// \p Operator, an `operator new` or `delete`, if it is the project's own.
 const clang::FunctionDecl *ownAllocator(const clang::FunctionDecl *Operator);
 
+/// Whether \p Type is an enumeration of error codes, as cudaError_t is.
+bool isStatusType(clang::QualType Type);
+
 } // namespace occupancy
 
 #endif

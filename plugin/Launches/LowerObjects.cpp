@@ -113,9 +113,12 @@ Register FunctionLowering::load(const Expr &LValue) {
         FromPrivate |
         (Builder.Private.isNeverSet(*Member->getMemberDecl()) ? FromLoss
                                                               : FromConstants);
-  Register Loaded = loadAt(value(&LValue), Type, Sources);
   const auto *Declared =
       Variable ? dyn_cast<VarDecl>(Variable->getDecl()) : nullptr;
+  if (isStatusType(LValue.getType()) &&
+      (Declared ? Declared->hasGlobalStorage() : isa<MemberExpr>(Named)))
+    Sources |= FromStatus;
+  Register Loaded = loadAt(value(&LValue), Type, Sources);
   if (!Declared || Declared->hasGlobalStorage() ||
       Declared->getType()->isReferenceType())
     nameAfter(LValue);

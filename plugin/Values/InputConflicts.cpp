@@ -170,11 +170,19 @@ static void findMethodConflicts(const TermPool &Terms,
                                 const InputValues &Chosen,
                                 SmallVectorImpl<Conflict> &Found) {
   MapVector<TermId, SmallVector<std::pair<StringRef, TermId>>> ByObject;
-  for (TermId Input : make_first_range(Chosen))
-    if (auto [Method, Arguments] = Terms.derivationOf(Input);
-        !Arguments.empty() && Terms.leaf(Input).Read == Reading::None &&
-        !Terms[Input].Type.IsPointer)
-      ByObject[Arguments[0]].emplace_back(Method, Input);
+  for (TermId Input : make_first_range(Chosen)) {
+    auto [Method, Arguments] = Terms.derivationOf(Input);
+    if (Arguments.empty() || Terms.leaf(Input).Read != Reading::None ||
+        Terms[Input].Type.IsPointer)
+      continue;
+    // A virtual call begins with its target, and only the source names that.
+    bool IsVirtual = Method.empty() && Arguments.size() > 1;
+    if (IsVirtual) {
+      Method = Terms.leaf(Input).Name.rsplit('(').first;
+      Method = Method.substr(Method.find_last_of(".>") + 1);
+    }
+    ByObject[Arguments[IsVirtual]].emplace_back(Method, Input);
+  }
   for (const auto &Asked : make_second_range(ByObject))
     if (!all_equal(make_first_range(Asked)))
       for (auto [Method, Input] : Asked)

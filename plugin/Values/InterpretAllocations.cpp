@@ -72,9 +72,35 @@ bool Interpreter::overrunsBuffer(const Instruction &I, State &S) {
   return S.Known.range(Terms, Bytes).Min > Room;
 }
 
+void Interpreter::noteUnknownLimits(const Instruction &I, State &S) {
+  SmallVector<TermId> Numbers;
+  for (Register R : I.arguments()) {
+    TermId Id = Numbers.emplace_back(read(S, R).Id);
+    // An extent or a descriptor.
+    if (Extent Bounds = Terms.pointer(Id).Bounds;
+        Terms[Bounds.Base].Op == Opcode::LocalAddress)
+      for (const Cell &C : Heap.cellsIn(S, Bounds).take_front(MaxCellsShown))
+        Numbers.push_back(C.Held.Id);
+  }
+  erase_if(Numbers, [&](TermId Id) {
+    return Terms[Id].Type.IsPointer || Terms[Id].Type.IsFloat;
+  });
+  // A lone size_t is a number of bytes or elements.
+  bool HasOneSize = count_if(Numbers, [&](TermId Id) {
+                      return Terms[Id].Type == SizeType;
+                    }) == 1;
+  for (TermId Id : Numbers)
+    noteHazard(I, S, Id,
+               {0, HasOneSize && Terms[Id].Type == SizeType ? HugeBytes - 1
+                                                            : LargestSelector});
+}
+
 bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
                                    State &S) {
   StringRef Name = Callee.Name;
+  // The call that is given its result does the checking.
+  if (Name == "cudaCreateChannelDesc")
+    noteUnknownLimits(I, S);
   bool IsAligned = Name == "posix_memalign";
   if (Callee.CallEffects < Function::Effects::Cuda && !IsAligned)
     return false;
@@ -87,6 +113,8 @@ bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
     return true;
   if (copiesOrSetsBytes(Name) && overrunsBuffer(I, S))
     return true;
+  if (!copiesOrSetsBytes(Name) && I.Result != NoIndex)
+    noteUnknownLimits(I, S);
   bool IsMalloc = Name.starts_with("cudaMalloc");
   bool IsArray = IsMalloc && Name.ends_with("Array");
   SmallVector<Wide, 3> Sizes = constantSizesIn(
@@ -109,7 +137,6 @@ void Interpreter::storeAllocation(const Instruction &I, Loss Cause, State &S) {
   if (I.Operands.size() < 2)
     return;
   Wide MostBytes = S.Known.range(Terms, operand(S, I, 1).Id).Max;
-  noteHazard(I, S, operand(S, I, 1).Id, {0, HugeBytes - 1});
   if (MostBytes < 1)
     return;
   TermId Buffer = Terms.lost(AddressType, Cause, FromStorage);

@@ -94,6 +94,7 @@ bool Interpreter::attempt(uint32_t ContextIndex) {
       insertLeaves(Terms, Returned->Id, Out.ReturnedStatuses);
     keepErrorForCallbacks(S);
     keepErrorForCaller(S);
+    noteErrorsLeftInMemory(S);
     for (const Cell &C : hasLaterReaders() ? S.Bytes.cells() : ArrayRef<Cell>())
       if (Terms[C.Held.Id].Type == BoolType)
         keepStatuses(C.Held.Id);

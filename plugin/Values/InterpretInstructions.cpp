@@ -275,12 +275,15 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
                                FromStorage));
     TermId FirstNewTerm = Terms.size();
     Value Loaded = Heap.load(S, Operand(0), I.Type,
-                             I.Sources & ~(IsAtomic ? FromLoss : FromPrivate));
+                             I.Sources & ~FromStatus &
+                                 ~(IsAtomic ? FromLoss : FromPrivate));
     if (I.Sources & FromPrivate && Terms.isInput(Loaded.Id) &&
         Terms.leaf(Loaded.Id).Parent != NoIndex)
       Terms.markPrivate(Loaded.Id);
     TermId Base = Terms.pointer(Operand(0)).Bounds.Base;
     keepStatusesLostAt(Operand(0), Loaded.Id);
+    if (I.Sources & FromStatus)
+      noteReadOfStoredError(Operand(0), Loaded.Id);
     S.History.HidesConstants |= GlobalsWithHiddenConstants.contains(Base);
     // What has been read through is not null.
     if (Terms.isInput(Base) && Terms[Base].Type.IsPointer)

@@ -122,6 +122,31 @@ void Interpreter::keepErrorForCaller(const State &S) {
     insertLeaves(Terms, Pending->Id, Out.StatusesLeftToHandlers);
 }
 
+/// Another entry point has other terms for its objects, so only a global's own
+/// tells it from others.
+static Walk::StatusSlot slotAt(const TermPool &Terms, TermId Base,
+                               int64_t Offset) {
+  return {Terms[Base].Op == Opcode::GlobalAddress ? Base : NoIndex, Offset};
+}
+
+void Interpreter::noteErrorsLeftInMemory(const State &S) {
+  if (entryPoint().CalledBy == Function::Callers::Main)
+    return;
+  for (const Cell &C : S.Bytes.cells())
+    if (Terms[C.Held.Id].Sources & FromStatus)
+      forEachLeaf(Terms, C.Held.Id, [&](TermId Status) {
+        Out.SlotsOfStatuses[Status].insert(
+            slotAt(Terms, C.Where.Base, C.Where.Begin));
+      });
+}
+
+void Interpreter::noteReadOfStoredError(TermId Address, TermId Loaded) {
+  if (Pointer At = Terms.pointer(Address);
+      At.Offset && !Heap.isPrivate(At.Bounds.Base) &&
+      !(Terms[Loaded].Sources & FromStatus) && Graph.mayLaunch(Root))
+    Out.ReadersOfSlots[slotAt(Terms, At.Bounds.Base, *At.Offset)].insert(Root);
+}
+
 void Interpreter::keepErrorForUnseenCode(const State &S) {
   const Value *Pending = pendingError(S);
   if (Pending && (Indexed.hasUnlistedErrorHandler() ||

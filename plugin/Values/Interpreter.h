@@ -270,6 +270,8 @@ private:
   /// Whether the copy or the fill \p I is longer than its buffer or symbol. If
   /// that depends on inputs, notes the hazard.
   bool overrunsBuffer(const Instruction &I, State &S);
+  /// Notes the numbers in the CUDA call \p I, whose limits have no model.
+  void noteUnknownLimits(const Instruction &I, State &S);
   /// Whether the sizes in the call \p I keep it from being taken to succeed.
   bool hasDoubtfulSizes(const Instruction &I, const Function &Callee, State &S);
   void storeAllocation(const Instruction &I, Loss Cause, State &S);
@@ -339,6 +341,9 @@ private:
   /// The same, where code that is not followed may call one of the program's
   /// functions that handles it.
   void keepErrorForUnseenCode(const State &S);
+  void noteErrorsLeftInMemory(const State &S);
+  /// For a member or a global that holds an error code.
+  void noteReadOfStoredError(TermId Address, TermId Loaded);
   /// The status that the call \p I is given, as a code or as text, or NoIndex.
   TermId errorShownBy(const Instruction &I, State &S);
   /// Notes that \p Text is made from \p Status, unless that is NoIndex.

@@ -9,6 +9,7 @@
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
+#include <map>
 #include <set>
 
 namespace occupancy {
@@ -136,6 +137,12 @@ struct Walk {
   /// Those that are pending when an entry point returns, in a program where
   /// some function asks for an earlier error and then launches.
   llvm::DenseSet<TermId> StatusesLeftToHandlers;
+  /// A global's address or NoIndex for any other object, and an offset in it.
+  using StatusSlot = std::pair<TermId, int64_t>;
+  /// Where an entry point leaves a status: `job->status = cudaGetLastError();`
+  llvm::DenseMap<TermId, std::set<StatusSlot>> SlotsOfStatuses;
+  /// The entry points that find an error code there, and may launch.
+  std::map<StatusSlot, std::set<uint32_t>> ReadersOfSlots;
   /// The statuses that are turned into text.
   llvm::DenseSet<TermId> SpelledStatuses;
   /// Those of them that may still be zero then.

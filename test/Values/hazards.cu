@@ -49,3 +49,24 @@ void promises(int tile, std::exception_ptr tooWide) {
 
 void wraps(unsigned n) { if (n > 0 && (n << 11) <= 256) small<<<1, n << 11>>>(); } // want: may-fail
 void eitherArm(int n) { int threads = n << 11; puts(threads > 256 ? "wide" : "narrow"); small<<<1, threads>>>(); } // want: fails
+
+void layers(int count) {
+  cudaArray_t array;
+  cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
+  CHECK(cudaMalloc3DArray(&array, &format, make_cudaExtent(64, 64, count), cudaArrayLayered));
+  if (count == 4096) small<<<1, 512>>>(); // want: may-fail
+  if (count == 4) small<<<1, 512>>>(); // want: fails
+  small<<<count, 512>>>(); // want: fails
+}
+void lattice(size_t side) {
+  void *cells;
+  CHECK(cudaMalloc(&cells, side * side * side));
+  if (side == 1024) small<<<1, 512>>>(); // want: fails
+  if (side == 4096) small<<<1, 512>>>(); // want: may-fail
+}
+void channel(int bits) {
+  cudaArray_t array;
+  cudaChannelFormatDesc format = cudaCreateChannelDesc(bits, 0, 0, 0, cudaChannelFormatKindUnsigned);
+  CHECK(cudaMallocArray(&array, &format, 512, 512));
+  if (bits == 64) small<<<1, 512>>>(); // want: may-fail
+}

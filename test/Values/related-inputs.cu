@@ -147,3 +147,13 @@ void sameArrays(const Image *image, const float *in, float *out) {
 void outOfPlace(const Image *source, const Image *target) {
   if (source && target && source->rank != target->rank) small<<<1, 512>>>(); // want: fails
 }
+
+struct Picture { int width, rowBytes, batch, mode; };
+void boundsOtherMember(const Picture &p) { if (p.width <= 1024 && p.rowBytes > 8192) small<<<1, 512>>>(); } // want: may-fail "may also limit 'p.rowBytes'"
+void boundsFarAbove(const Picture &p) { if (p.batch <= 65535 && p.width == 256) small<<<1, 512>>>(); } // want: fails
+void selectsByOtherMember(const Picture &p) { if (p.mode == 1 && p.width == 256) small<<<1, 512>>>(); } // want: fails
+void boundsOtherObject(const Picture &p, const Picture &q) { if (q.width <= 1024 && p.rowBytes > 8192) small<<<1, 512>>>(); } // want: fails
+
+struct Frame { virtual bool isFloat() const = 0; virtual int pixelBytes() const = 0; virtual int width() const = 0; virtual int channels() const = 0; };
+void relatedVirtuals(const Frame &f) { if (f.isFloat() && f.pixelBytes() == 8) small<<<1, 512>>>(); } // want: may-fail
+void independentVirtuals(const Frame *f) { if (f->channels() == 3 && f->width() == 8) small<<<1, 512>>>(); } // want: fails
