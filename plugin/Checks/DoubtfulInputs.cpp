@@ -108,8 +108,8 @@ static std::optional<Proof> findHazardOnTheWay(const TracedProgram &C,
         Run.range(H.Operand).intersect(H.Allowed).isEmpty() &&
         Run.holds(H.Runs) == Truth::True)
       return doubted(C, L,
-                     "the inputs that lead to the launch may first make a call "
-                     "fail, or crash the program",
+                     "the inputs that lead to the launch may first fail a call "
+                     "or an assertion, or crash the program",
                      H.Place);
   }
   return std::nullopt;

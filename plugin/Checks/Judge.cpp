@@ -158,6 +158,21 @@ static BitVector findStartupWithExit(const IndexedProgram &Indexed) {
   return Startup &= Indexed.Graph.withCallers(Exits);
 }
 
+/// The symbols of the functions that a library may offer by their address:
+/// `m.def("blur", &blur);`
+static StringSet<> findFunctionsHandedOut(const Program &Code) {
+  StringSet<> Symbols;
+  for (const Function &F : Code.Functions) {
+    if (F.HasUnlistedCaller)
+      Symbols.insert(F.Symbol);
+    for (const Block &B : F.Blocks)
+      for (const Instruction &I : B.Instructions)
+        if (I.Op == Opcode::FunctionAddress)
+          Symbols.insert(Code.Functions[I.Target].Symbol);
+  }
+  return Symbols;
+}
+
 void ProgramJudge::run(
     MutableArrayRef<std::optional<Judgement>> Results) const {
   std::set<Arch> Gpus;
@@ -186,9 +201,13 @@ void ProgramJudge::run(
   for (const KernelDeclaration &K : Source.Kernels)
     Names.push_back(kernelDisplayName(K.Symbol));
 
+  StringSet<> HandedOut = Scope && Scope->ExportedSymbols
+                              ? findFunctionsHandedOut(Source)
+                              : StringSet<>();
   IndexedProgram Indexed(Source, [&](StringRef Symbol) {
-    return Scope && Scope->IsWholeProgram &&
-           !Scope->UnanalysedSymbols.contains(Symbol);
+    return Scope && !Scope->UnanalysedSymbols.contains(Symbol) &&
+           (Scope->IsWholeProgram ||
+            (Scope->hides(Symbol) && !HandedOut.contains(Symbol)));
   });
   Indexed.OthersUseEnvironment =
       Scope && any_of(EnvironmentUsers, [&](StringRef User) {
@@ -245,7 +264,7 @@ void ProgramJudge::run(
     };
     findVerdicts({Source, Indexed.Graph, Indexed.Outside, *Paths, Own, Kernels,
                   CodeOf, UnitOf, linkFollows(), Options, Tests,
-                  InterpretSample},
+                  InterpretSample, Scope && Scope->ExportedSymbols},
                  [&](uint32_t FunctionIndex, Finding F) {
                    Findings[ownerOf(FunctionIndex)].add(std::move(F));
                  });
@@ -278,8 +297,10 @@ occupancy::judgeLinked(ArrayRef<const Unit *> Units, const LinkScope &Scope,
     Matched.emplace_back(*U);
     Programs.push_back(&U->Code);
     // A file that could not be read may do anything to any kernel.
-    Known.IsWholeProgram &=
-        none_of(U->Code.Gaps, [](const Gap &G) { return !G.Where.isValid(); });
+    if (any_of(U->Code.Gaps, [](const Gap &G) { return !G.Where.isValid(); })) {
+      Known.IsWholeProgram = false;
+      Known.ExportedSymbols.reset();
+    }
   }
   LinkedProgram Linked =
       linkPrograms(Programs, [&](uint32_t Input, uint32_t K) {

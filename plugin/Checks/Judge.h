@@ -36,6 +36,9 @@ Judgement judge(const Unit &U, const JudgeOptions &Options);
 struct LinkScope {
   /// The output is an executable, and every input could be read.
   bool IsWholeProgram = false;
+  /// If it is a shared library instead: the symbols that it and the libraries
+  /// which it links export.
+  std::optional<llvm::StringSet<>> ExportedSymbols;
   /// The output is a library, and a later link will see more.
   bool LinkFollows = false;
   /// The symbols that inputs without a record refer to or define.
@@ -46,6 +49,9 @@ struct LinkScope {
   /// version, if there is one.
   std::string ReplacedLaunchFunction;
 
+  bool hides(llvm::StringRef Symbol) const {
+    return ExportedSymbols && !ExportedSymbols->contains(Symbol);
+  }
   bool isUsedByUnanalysedCode(const KernelDeclaration &K) const {
     return UnanalysedSymbols.contains(K.Symbol) ||
            UnanalysedSymbols.contains(K.StubSymbol);

@@ -29,6 +29,8 @@ struct TracedProgram {
   /// Interprets some of the runs again. Null if Paths is itself of a sample.
   llvm::function_ref<Trace(const Sample &, ArrivalTest IsLast)>
       InterpretSample = nullptr;
+  /// The link shows which functions a shared library keeps to itself.
+  bool KnowsExports = false;
   /// By site: the steps that searches for limits and failing inputs have taken.
   /// One site in a template can stand for thousands of launches.
   mutable llvm::DenseMap<uint32_t, uint64_t> SolvingSteps{}, SearchingSteps{};

@@ -353,6 +353,10 @@ Proof Prover::prove(const Launch &L) {
     return doubted(C, L,
                    "nothing in the program calls this instantiation of '" +
                        C.Source.Functions[L.EntryPoint].Name + "'");
+  if (C.KnowsExports && C.Outside.isUnused(L.EntryPoint))
+    return doubted(C, L,
+                   "the library neither exports nor calls '" +
+                       C.Source.Functions[L.EntryPoint].Name + "'");
   bool IsDoomed = !HingesOnThisGpu && isDoomed(L);
   // Only the link shows whether a function in another file calls exit(0).
   bool TrustsLibraries = IsDoomed && !C.LinkFollows;

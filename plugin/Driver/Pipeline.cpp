@@ -71,11 +71,25 @@ symbolsSharedWithUnanalysedCode(const Program &Code, const LinkScope &Scope) {
   return Symbols;
 }
 
+static std::vector<std::string> hiddenSymbols(const Program &Code,
+                                              const LinkScope &Scope) {
+  std::vector<std::string> Symbols;
+  for (const Function &F : Code.Functions)
+    if (Scope.hides(F.Symbol))
+      Symbols.push_back(F.Symbol);
+  for (const Global &G : Code.Globals)
+    if (Scope.hides(G.Symbol))
+      Symbols.push_back(G.Symbol);
+  return Symbols;
+}
+
 static CacheKey linkKey(ArrayRef<const Unit *> Units, const LinkScope &Scope) {
   CacheKey Key("link");
   Key.addValue(std::array{Scope.IsWholeProgram, Scope.LinkFollows});
+  Key.addValue(Scope.ReplacedLaunchFunction);
   for (const Unit *U : Units)
     Key.addValue(*U)
+        .addWords(hiddenSymbols(U->Code, Scope))
         .addWords(symbolsSharedWithUnanalysedCode(U->Code, Scope))
         .addValue(Scope.WaitingLibraryObjects.contains(U->Object));
   return Key;

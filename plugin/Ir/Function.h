@@ -289,11 +289,14 @@ struct Parameter {
   uint8_t Sources = FromConstants;
   /// For a pointer, what its type guarantees; 0 if nothing.
   uint32_t Alignment = 0;
+  /// The most that an assertion which is turned off allows; 0 if there is none.
+  int64_t AssertedMost = 0;
   uint32_t Name = NoIndex;
   uint32_t Place = NoIndex;
 
   static void attributes(auto &P, auto Field) {
     Field("align", P.Alignment);
+    Field("asserted_most", P.AssertedMost);
     Field("from", P.Sources, FieldKind::Sources);
     Field("name", P.Name, FieldKind::Name);
     Field("at", P.Place, FieldKind::Place);

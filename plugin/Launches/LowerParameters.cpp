@@ -38,11 +38,12 @@ void FunctionLowering::lowerParameters() {
   }
 
   Registers Arrived;
-  auto Asserted = findAssertedParameters(*D);
+  auto Asserted = findPreconditions(*D);
   for (const ParmVarDecl *P : D->parameters()) {
     Arrived.push_back(Add(typeOf(P->getType()), P));
     Out.Parameters.back().Alignment = alignmentOfPointee(*P);
-    if (Asserted.contains(P))
+    Out.Parameters.back().AssertedMost = Asserted.lookup(P).Most;
+    if (Asserted.lookup(P).PicksValues)
       Out.Parameters.back().Sources |= FromPrivate;
   }
   for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {

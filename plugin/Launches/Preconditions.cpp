@@ -6,9 +6,25 @@
 #include "clang/AST/Stmt.h"
 
 using namespace clang;
+using namespace occupancy;
 
-llvm::SmallPtrSet<const ParmVarDecl *, 4>
-occupancy::findAssertedParameters(const FunctionDecl &Function) {
+/// Of `assert(n <= MaxRows)`, only the text is left. So small an n obeys it.
+constexpr int64_t LeastUnknownBound = 2;
+
+/// Takes in an assertion's tokens `P Operator Operand`.
+static void noteTest(const ParmVarDecl &P, StringRef Operator,
+                     StringRef Operand, Precondition &Known) {
+  if (P.getType()->isEnumeralType() || Operator == "==" || Operator == "!=") {
+    Known.PicksValues = true;
+  } else if (Operator == "<" || Operator == "<=") {
+    int64_t Bound = 0;
+    Known.Most = Operand.consumeInteger(0, Bound) ? LeastUnknownBound
+                                                  : Bound - (Operator == "<");
+  }
+}
+
+llvm::MapVector<const ParmVarDecl *, Precondition>
+occupancy::findPreconditions(const FunctionDecl &Function) {
   ASTContext &Context = Function.getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
   if (!Context.Idents.get("NDEBUG").hasMacroDefinition() ||
@@ -21,22 +37,21 @@ occupancy::findAssertedParameters(const FunctionDecl &Function) {
       !Sources.isWrittenInSameFile(Written.getBegin(), Written.getEnd()))
     return {};
 
-  llvm::SmallPtrSet<const ParmVarDecl *, 4> Asserted;
+  llvm::MapVector<const ParmVarDecl *, Precondition> Found;
   bool IsInAssertion = false;
-  StringRef Previous;
+  StringRef Name, Operator;
   forEachRawToken(Context, Written.getBegin(),
                   [&](const Token &T, StringRef Text) {
-                    if (IsInAssertion)
+                    if (IsInAssertion && !Name.empty())
                       for (const ParmVarDecl *P : Function.parameters())
-                        if (!Previous.empty() && P->getName() == Previous &&
-                            (P->getType()->isEnumeralType() ||
-                             (P->getType()->isIntegerType() &&
-                              T.isOneOf(tok::equalequal, tok::exclaimequal))))
-                          Asserted.insert(P);
+                        if (P->getName() == Name &&
+                            P->getType()->isIntegralOrEnumerationType())
+                          noteTest(*P, Operator, Text, Found[P]);
+                    Name = IsInAssertion ? Operator : "";
+                    Operator = Text;
                     IsInAssertion = Text == "assert" ||
                                     (IsInAssertion && T.isNot(tok::semi));
-                    Previous = Text;
                     return T.getLocation() < Written.getEnd();
                   });
-  return Asserted;
+  return Found;
 }

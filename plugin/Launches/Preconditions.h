@@ -10,7 +10,7 @@
 #ifndef OCCUPANCY_GUARD_LAUNCHES_PRECONDITIONS_H
 #define OCCUPANCY_GUARD_LAUNCHES_PRECONDITIONS_H
 
-#include "llvm/ADT/SmallPtrSet.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace clang {
 class FunctionDecl;
@@ -19,10 +19,17 @@ class ParmVarDecl;
 
 namespace occupancy {
 
-/// The parameters of \p Function for which an assertion that is turned off
-/// picks out values. `assert(n <= 4096)` leaves too many for that.
-llvm::SmallPtrSet<const clang::ParmVarDecl *, 4>
-findAssertedParameters(const clang::FunctionDecl &Function);
+struct Precondition {
+  /// As `assert(channels == 1 || channels == 3)` does.
+  bool PicksValues = false;
+  /// 3 for `assert(radius < 4)`; 0 if there is no bound.
+  int64_t Most = 0;
+};
+
+/// What the assertions in \p Function that are turned off say of its
+/// parameters.
+llvm::MapVector<const clang::ParmVarDecl *, Precondition>
+findPreconditions(const clang::FunctionDecl &Function);
 
 } // namespace occupancy
 

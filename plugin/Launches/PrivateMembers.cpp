@@ -132,6 +132,25 @@ static bool needsKey(const CXXConstructorDecl &Constructor) {
   });
 }
 
+PrivateMembers::PrivateMembers(const Survey &Uses) {
+  auto AddPointee = [&](QualType Pointer) {
+    if (Pointer->isPointerType())
+      if (const RecordDecl *Record =
+              Pointer->getPointeeType()->getAsRecordDecl())
+        Handles.insert(Record->getCanonicalDecl());
+  };
+  for (const Decl *D : Uses.mainFileCode())
+    if (const auto *Function = dyn_cast<FunctionDecl>(D);
+        Function && Function->isExternallyVisible()) {
+      AddPointee(Function->getReturnType());
+      // As in `int create(Plan **made)`.
+      for (const ParmVarDecl *P : Function->parameters())
+        if (P->getType()->isPointerType() &&
+            !P->getType()->getPointeeType().isConstQualified())
+          AddPointee(P->getType()->getPointeeType());
+    }
+}
+
 /// Of one constructor only: two may each restrict what the other copies.
 const SmallBitVector &PrivateMembers::copiedFields(const CXXRecordDecl &Class) {
   auto [Entry, IsNew] = Copied.try_emplace(&Class);
@@ -184,7 +203,8 @@ bool PrivateMembers::contains(const Decl &D, AccessSpecifier Access) {
   const RecordDecl *Record = Field->getParent();
   if (Access != Field->getAccess() || isPrivateType(Record) ||
       (Sources.isInMainFile(Record->getLocation()) &&
-       !Sources.isInMainFile(Record->getFirstDecl()->getLocation())))
+       (!Sources.isInMainFile(Record->getFirstDecl()->getLocation()) ||
+        Handles.contains(Record->getCanonicalDecl()))))
     return true;
   const auto *Class = dyn_cast<CXXRecordDecl>(Record);
   if (!Class || !isHidden(*Field))

@@ -10,6 +10,7 @@
 #ifndef OCCUPANCY_GUARD_LAUNCHES_PRIVATEMEMBERS_H
 #define OCCUPANCY_GUARD_LAUNCHES_PRIVATEMEMBERS_H
 
+#include "Launches/Survey.h"
 #include "clang/AST/DeclCXX.h"
 #include "llvm/ADT/SmallBitVector.h"
 
@@ -17,6 +18,8 @@ namespace occupancy {
 
 class PrivateMembers {
 public:
+  explicit PrivateMembers(const Survey &Uses);
+
   /// Whether \p D is a field that the project's class keeps to itself.
   /// \p Access differs from the field's own in a private base.
   bool contains(const clang::Decl &D, clang::AccessSpecifier Access);
@@ -30,6 +33,8 @@ public:
 private:
   const llvm::SmallBitVector &copiedFields(const clang::CXXRecordDecl &Class);
 
+  /// The structs that other files get from a function such as `Plan *create()`.
+  llvm::DenseSet<const clang::Decl *> Handles;
   /// By field index.
   llvm::DenseMap<const clang::CXXRecordDecl *, llvm::SmallBitVector> Copied;
   llvm::DenseMap<const clang::FieldDecl *, bool> NeverSet;

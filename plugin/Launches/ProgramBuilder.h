@@ -64,7 +64,7 @@ public:
   const Survey &Uses;
   PlaceTable &Places;
   Program &Out;
-  PrivateMembers Private;
+  PrivateMembers Private{Uses};
   /// CUDART_VERSION, or 0.
   unsigned RuntimeVersion = 0;
 

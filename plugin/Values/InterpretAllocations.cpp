@@ -32,7 +32,7 @@ TermId Interpreter::allocate(const Instruction &I, State &S) {
   SmallVector<Wide, 2> Least;
   for (Register R : I.Operands) {
     Least.push_back(S.Known.range(Terms, read(S, R).Id).Min);
-    noteHazard(I, S, read(S, R).Id, {0, HugeBytes - 1});
+    noteHazard(I.Place, S, read(S, R).Id, {0, HugeBytes - 1});
   }
   Wide Bytes = productOf(Least);
   if (Bytes > INT64_MAX)
@@ -68,7 +68,7 @@ bool Interpreter::overrunsBuffer(const Instruction &I, State &S) {
     Room = std::min(Room, BufferBytes.lookup_or(
                               Terms.pointer(read(S, R).Id).Bounds.Base, Room));
   TermId Bytes = operand(S, I, 2).Id;
-  noteHazard(I, S, Bytes, {0, Room});
+  noteHazard(I.Place, S, Bytes, {0, Room});
   return S.Known.range(Terms, Bytes).Min > Room;
 }
 
@@ -90,7 +90,7 @@ void Interpreter::noteUnknownLimits(const Instruction &I, State &S) {
                       return Terms[Id].Type == SizeType;
                     }) == 1;
   for (TermId Id : Numbers)
-    noteHazard(I, S, Id,
+    noteHazard(I.Place, S, Id,
                {0, HasOneSize && Terms[Id].Type == SizeType ? HugeBytes - 1
                                                             : LargestSelector});
 }

@@ -79,9 +79,9 @@ TermId Interpreter::arithmetic(const Instruction &I, State &S, States &Forks,
     noteComparison(S, A, B);
   if ((I.Op == Opcode::Divide || I.Op == Opcode::Remainder) &&
       !I.Type.IsFloat && Terms[B].Sources & FromInput)
-    noteHazard(I, S, Terms.cast(B, BoolType), Range::exactly(1));
+    noteHazard(I.Place, S, Terms.cast(B, BoolType), Range::exactly(1));
   if (I.Op == Opcode::ShiftLeft || I.Op == Opcode::ShiftRight)
-    noteHazard(I, S, B, {0, I.Type.Bits - 1});
+    noteHazard(I.Place, S, B, {0, I.Type.Bits - 1});
   // Each file has its own copy of an inline function, but one address for it.
   if (Compares && A != B && Terms[A].Op == Opcode::FunctionAddress &&
       Terms[B].Op == Opcode::FunctionAddress &&
@@ -131,7 +131,7 @@ TermId Interpreter::element(const Instruction &I, State &S, States &Forks) {
   };
   // A member such as `float data[1]` may be longer than it says.
   if (I.Length > 1)
-    noteHazard(I, S, Index, {0, I.Length});
+    noteHazard(I.Place, S, Index, {0, I.Length});
   if (std::optional<Wide> Known = exactly(S, Index))
     return At(*Known);
 

@@ -51,12 +51,12 @@ std::optional<TermId> Interpreter::passCheckOf(State &S,
   return Rejects;
 }
 
-void Interpreter::noteHazard(const Instruction &I, const State &S,
-                             TermId Operand, Range Allowed) {
+void Interpreter::noteHazard(uint32_t Place, const State &S, TermId Operand,
+                             Range Allowed) {
   if (!IsMuted && Terms[Operand].Sources & FromInput &&
       !Allowed.contains(S.Known.range(Terms, Operand)))
     Out.Hazards[Stack.front().ContextIndex].push_back(
-        {S.Conditions, Operand, Allowed, I.Place, TermId(Terms.size())});
+        {S.Conditions, Operand, Allowed, Place, TermId(Terms.size())});
 }
 
 /// `kernels.at("tile" + to_string(n))` may reject n.

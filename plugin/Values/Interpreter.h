@@ -355,8 +355,8 @@ private:
   /// The inputs that a library function is given in \p Arguments.
   llvm::SmallVector<Extent> inputsIn(const State &S,
                                      llvm::ArrayRef<TermId> Arguments) const;
-  /// Notes that \p I does not go on unless \p Operand is in \p Allowed.
-  void noteHazard(const Instruction &I, const State &S, TermId Operand,
+  /// Notes that the code at \p Place needs that \p Operand is in \p Allowed.
+  void noteHazard(uint32_t Place, const State &S, TermId Operand,
                   Range Allowed);
   /// The arguments of \p I, and the inputs that a lost text in them may spell.
   llvm::SmallVector<TermId> subjectsOfCheck(const Instruction &I, State &S);

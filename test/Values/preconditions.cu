@@ -35,3 +35,15 @@ void keepsLimit(int threads) {
   assert(threads <= 256);
   small<<<1, threads>>>(); // want: unknown "threads <= 256"
 }
+void boundedRadius(int radius) {
+  assert(radius >= 1 && radius < 4);
+  if (radius == 3) small<<<1, 512>>>(); // want: fails
+  if (radius == 4) small<<<1, 512>>>(); // want: may-fail
+}
+constexpr int MaxTile = 32;
+static void checkTile(int tile) { assert(tile <= MaxTile); }
+void boundedByName(int tile) {
+  checkTile(tile);
+  if (tile == 64) small<<<1, 512>>>(); // want: may-fail
+  if (tile > 0) small<<<1, 512>>>(); // want: fails
+}

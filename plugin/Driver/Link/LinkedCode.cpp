@@ -86,6 +86,8 @@ private:
   /// In how many objects and libraries each symbol is defined, and not weak.
   StringMap<unsigned> StrongDefinitions;
   StringSet<> WrappedSymbols;
+  /// By the shared libraries among the inputs.
+  StringSet<> ExportedSymbols;
   bool SeesEverything = true, LoadsCode = false;
 };
 
@@ -319,6 +321,7 @@ void Collector::addSharedLibrary(StringRef Path, const HostSymbols &Symbols,
                                  const std::optional<LinkRecipe> &Recipe,
                                  Scope &Link) {
   Link.Wanted.insert_range(Symbols.Referenced);
+  ExportedSymbols.insert_range(Symbols.Defined);
   if (!Visited.insert(Path).second)
     return;
 
@@ -459,6 +462,12 @@ Expected<LinkedCode> Collector::finish(const LinkRecipe &Recipe) && {
   Code.Scope.IsWholeProgram = SeesEverything &&
                               (Recipe.MadeProgram || isProgram(Output)) &&
                               !(LoadsCode && Recipe.ExportsSymbols);
+  if (SeesEverything && !Recipe.MadeProgram && !isProgram(Output) &&
+      typeOf(Output) == file_magic::elf_shared_object)
+    if (auto Own = expectedToOptional(readHostSymbols(Output))) {
+      ExportedSymbols.insert_range(Own->front().Defined);
+      Code.Scope.ExportedSymbols = std::move(ExportedSymbols);
+    }
   return std::move(Code);
 }
 
