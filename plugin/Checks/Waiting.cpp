@@ -31,12 +31,18 @@ static bool mayBeAvertedBeforeMain(const Launch::Path &P) {
   });
 }
 
+/// A test double, or a wrapper, may stand in for cudaLaunchKernel().
+static bool mayUseOwnRuntime(const Program &File) {
+  return !File.LaunchApis.empty() ||
+         any_of(File.Functions, [](const Function &F) {
+           return StringRef(F.Symbol).starts_with("__wrap_");
+         });
+}
+
 bool occupancy::linkMayOverturn(const TracedProgram &C, const Launch &L,
                                 const WitnessResult &Witness) {
-  // A test double, or a wrapper, may stand in for cudaLaunchKernel().
-  bool CallsLaunchFunction = !C.UnitOf(L.EntryPoint).Code.LaunchApis.empty();
   return C.LinkFollows &&
-         (isExported(C, L) || CallsLaunchFunction ||
+         (isExported(C, L) || mayUseOwnRuntime(C.UnitOf(L.EntryPoint).Code) ||
           callsOtherFiles(C, L.EntryPoint) ||
           any_of(refusedPaths(L), mayBeAvertedBeforeMain) ||
           any_of(make_first_range(Witness.Inputs), [&](TermId Input) {

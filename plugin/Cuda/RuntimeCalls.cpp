@@ -346,6 +346,11 @@ TermId Runtime::runtimeCall(const Instruction &I, State &S, States &Forks) {
       });
     TermId Status = Pending && !IsForeign ? Terms.cast(Pending->Id, I.Type)
                                           : Terms.status(I.Type);
+    // The library may also return it as its own.
+    if (IsForeign)
+      forEachLeaf(Terms, Pending->Id, [&](TermId Earlier) {
+        Out.LaterStatuses[Earlier].push_back(Status);
+      });
     if (Run.exactly(S, Run.operand(S, I, 0).Id) == 0)
       S.forget(State::LastErrorKey);
     insertLeaves(Terms, Status, Out.FetchedStatuses);

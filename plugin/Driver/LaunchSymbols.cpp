@@ -13,8 +13,10 @@ bool launchesKernels(const HostSymbols &Symbols) {
 }
 
 bool controlsLaunches(StringRef Symbol) {
-  return isLaunchSymbol(Symbol) || Symbol.starts_with("__cudaLaunchKernel") ||
-         Symbol == "cudaGetLastError" || Symbol == "cudaPeekAtLastError";
+  return findApiCall(Symbol) || Symbol.starts_with("cudaGetDeviceProperties") ||
+         Symbol.starts_with("__cudaLaunchKernel") ||
+         (Symbol.starts_with("__cuda") &&
+          Symbol.ends_with("CallConfiguration"));
 }
 
 /// The function through which the stubs of the object's kernels launch them.

@@ -53,6 +53,7 @@ ArrayRef<OpcodeInfo> opcodes() {
       {"clobber", 1, None, Effect},
       {"escape", 1, None, Effect},
       {"share", 1, None, Effect},
+      {"bound", 1, None, Effect},
       {"release", 0, None, Effect},
       {"call", Any, FieldKind::Function, Effect},
       {"call_indirect", Any, None, Effect},

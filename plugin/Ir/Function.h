@@ -104,6 +104,7 @@ enum class Opcode : uint8_t {
   Clobber,    ///< The object at a is lost; or is input, if Sources says so.
   Escape,     ///< Unseen code can test a, and reach what it points to.
   Share,      ///< A kernel gets a, and can write Number + 1 pointers away.
+  Bound,      ///< No proof may need a, or the Type at a, to exceed Number.
   Release,    ///< The lifetime of the local object Target ends.
 
   Call,           ///< The function Target, with the operands.
@@ -289,14 +290,11 @@ struct Parameter {
   uint8_t Sources = FromConstants;
   /// For a pointer, what its type guarantees; 0 if nothing.
   uint32_t Alignment = 0;
-  /// The most that an assertion which is turned off allows; 0 if there is none.
-  int64_t AssertedMost = 0;
   uint32_t Name = NoIndex;
   uint32_t Place = NoIndex;
 
   static void attributes(auto &P, auto Field) {
     Field("align", P.Alignment);
-    Field("asserted_most", P.AssertedMost);
     Field("from", P.Sources, FieldKind::Sources);
     Field("name", P.Name, FieldKind::Name);
     Field("at", P.Place, FieldKind::Place);

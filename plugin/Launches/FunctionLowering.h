@@ -12,6 +12,7 @@
 #define OCCUPANCY_GUARD_LAUNCHES_FUNCTIONLOWERING_H
 
 #include "Launches/CudaCalls.h"
+#include "Launches/Preconditions.h"
 #include "Launches/ProgramBuilder.h"
 #include "clang/AST/ParentMap.h"
 #include "clang/Analysis/CFG.h"
@@ -50,6 +51,7 @@ private:
 
   // LowerParameters.cpp
   void lowerParameters();
+  void lowerPrecondition(const Precondition &Test, Register Argument);
 
   // LowerControlFlow.cpp
   void lowerBlock(const clang::CFGBlock &Source);

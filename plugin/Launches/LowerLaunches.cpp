@@ -1,5 +1,6 @@
 //===- LowerLaunches.cpp - Launches and CUDA runtime calls ----------------===//
 
+#include "Launches/Crashes.h"
 #include "Launches/FunctionLowering.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -116,6 +117,14 @@ Register FunctionLowering::lowerChevrons(const CUDAKernelCallExpr &E) {
   for (StringRef Spec : {"0", "1", "2", "", "", ""})
     appendApiOperand(*E.getConfig(), Spec, Operands);
   shareKernelArguments({E.getArgs(), E.getNumArgs()});
+  // `check<<<1, 1>>>(k)` may reject any k but the smallest.
+  if (const FunctionDecl *Kernel = E.getDirectCallee();
+      Kernel && mayTrap(*Kernel))
+    for (const Expr *Argument : E.arguments())
+      if (Argument->getType()->isIntegerType() && Argument->isPRValue())
+        emitEffect({.Op = Opcode::Bound,
+                    .Operands = {value(Argument)},
+                    .Number = LeastUnknownBound});
   return emit({.Op = Opcode::Launch,
                .Type = UInt32Type,
                .Operands = Operands,

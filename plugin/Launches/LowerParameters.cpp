@@ -14,6 +14,23 @@ static uint32_t alignmentOfPointee(const ParmVarDecl &P) {
              : P.getASTContext().getTypeAlignIfKnown(Pointee) / CHAR_BIT;
 }
 
+/// The register \p Argument is that of the parameter, too.
+void FunctionLowering::lowerPrecondition(const Precondition &Test,
+                                         Register Argument) {
+  if (!Test.Most) {
+    Out.Parameters[Argument].Sources |= FromPrivate;
+    return;
+  }
+  Instruction Bound{
+      .Op = Opcode::Bound, .Operands = {Argument}, .Number = *Test.Most};
+  if (Test.Member) {
+    Bound.Type = typeOf(Test.Member->getType());
+    Bound.Operands = {fieldAddress(Argument, *Test.Member)};
+    Bound.Sources = Builder.suggestedSources(*Test.Member);
+  }
+  emitEffect(std::move(Bound));
+}
+
 void FunctionLowering::lowerParameters() {
   auto Add = [&](ScalarType Type, const NamedDecl *Named = nullptr) {
     Parameter &P = Out.Parameters.emplace_back(Parameter{Type});
@@ -38,14 +55,12 @@ void FunctionLowering::lowerParameters() {
   }
 
   Registers Arrived;
-  auto Asserted = findPreconditions(*D);
   for (const ParmVarDecl *P : D->parameters()) {
     Arrived.push_back(Add(typeOf(P->getType()), P));
     Out.Parameters.back().Alignment = alignmentOfPointee(*P);
-    Out.Parameters.back().AssertedMost = Asserted.lookup(P).Most;
-    if (Asserted.lookup(P).PicksValues)
-      Out.Parameters.back().Sources |= FromPrivate;
   }
+  for (const Precondition &Test : findPreconditions(*D))
+    lowerPrecondition(Test, Arrived[Test.Parameter->getFunctionScopeIndex()]);
   for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {
     // `int f(c) char c; {}` is passed an int.
     if (!Context.getLangOpts().CPlusPlus && !D->hasWrittenPrototype() &&

@@ -10,25 +10,32 @@
 #ifndef OCCUPANCY_GUARD_LAUNCHES_PRECONDITIONS_H
 #define OCCUPANCY_GUARD_LAUNCHES_PRECONDITIONS_H
 
-#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SmallVector.h"
+#include <optional>
 
 namespace clang {
+class FieldDecl;
 class FunctionDecl;
 class ParmVarDecl;
 } // namespace clang
 
 namespace occupancy {
 
+/// So small a number is taken to pass a test that is not followed, such as
+/// `assert(n <= MaxRows)`.
+constexpr int64_t LeastUnknownBound = 2;
+
+/// One test in such an assertion.
 struct Precondition {
-  /// As `assert(channels == 1 || channels == 3)` does.
-  bool PicksValues = false;
-  /// 3 for `assert(radius < 4)`; 0 if there is no bound.
-  int64_t Most = 0;
+  const clang::ParmVarDecl *Parameter;
+  /// Its member, for `assert(plan.radix <= 32)`.
+  const clang::FieldDecl *Member = nullptr;
+  /// 3 for `assert(radius < 4)`. Empty if the test picks out values, as
+  /// `assert(channels == 1 || channels == 3)` does.
+  std::optional<int64_t> Most = std::nullopt;
 };
 
-/// What the assertions in \p Function that are turned off say of its
-/// parameters.
-llvm::MapVector<const clang::ParmVarDecl *, Precondition>
+llvm::SmallVector<Precondition>
 findPreconditions(const clang::FunctionDecl &Function);
 
 } // namespace occupancy

@@ -69,7 +69,9 @@ bool occupancy::announcesFallback(StringRef Message) {
   return (Message.contains(' ') && Words.match(Message)) ||
          Message.contains("PASS") || Message.contains(" OK") ||
          Message.starts_with("ok ") ||
-         is_contained({"true", "false", "yes", "no"}, Message.trim());
+         is_contained({"true", "false", "yes", "no", "skip", "skipped",
+                       "skipping", "waived"},
+                      Message.trim(" \t\n.").lower());
 }
 
 bool occupancy::announcesError(StringRef Message) {

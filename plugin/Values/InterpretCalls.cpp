@@ -37,13 +37,8 @@ Interpreter::Flow Interpreter::runFunction(uint32_t Index,
        TermId(Terms.size()), Paths.empty() ? Never : Paths[0].Conditions});
   size_t OuterTests = InputTests.size();
   Flow Running, Finished;
-  for (State &S : Paths) {
-    for (auto [Position, Param] : enumerate(F.Parameters))
-      if (Param.AssertedMost)
-        noteHazard(Param.Place, S, read(S, Position).Id,
-                   {INT64_MIN, Param.AssertedMost});
+  for (State &S : Paths)
     send(Running, 0, std::move(S));
-  }
   runSteps(Running, 0, Order.Steps.size());
   Running.Pending.clear();
   InputTests.truncate(OuterTests);

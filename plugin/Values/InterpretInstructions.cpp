@@ -333,6 +333,12 @@ void Interpreter::execute(const Instruction &I, State &S, States &Forks,
   case Opcode::Escape:
     keepStatuses(Operand(0));
     return Heap.escape(S, Operand(0));
+  case Opcode::Bound:
+    return noteHazard(I.Place, S,
+                      Terms[Operand(0)].Type.IsPointer
+                          ? Heap.load(S, Operand(0), I.Type, I.Sources).Id
+                          : Operand(0),
+                      {INT64_MIN, I.Number});
   case Opcode::Release:
     S.Bytes.erase(Terms, {Local()});
     for (auto *Reachable : {&S.Escaped, &S.OnDevice})

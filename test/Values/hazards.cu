@@ -1,6 +1,7 @@
 // Inputs that crash the program, or make a checked call fail, do not come to the launch.
 // RUN: %{verdicts} %s -- -I%{inputs}
 #include "launches.cuh"
+#include <cassert>
 #include <cstdio>
 #include <future>
 #include <map>
@@ -70,3 +71,9 @@ void channel(int bits) {
   CHECK(cudaMallocArray(&array, &format, 512, 512));
   if (bits == 64) small<<<1, 512>>>(); // want: may-fail
 }
+
+__global__ void checksCount(int count) { assert(count <= 1024); }
+__global__ void usesCount(int count) {}
+void checkedOnDevice(int count) { checksCount<<<1, 1>>>(count); CHECK(cudaDeviceSynchronize()); if (count > 1024) small<<<1, 512>>>(); } // want: may-fail
+void usedOnDevice(int count) { usesCount<<<1, 1>>>(count); CHECK(cudaDeviceSynchronize()); if (count > 1024) small<<<1, 512>>>(); } // want: fails
+void waived() { usesCount<<<1, 1>>>(1); if (cudaDeviceSynchronize()) { puts("Waived."); return; } small<<<1, 512>>>(); } // want: may-fail

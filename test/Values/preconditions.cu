@@ -47,3 +47,26 @@ void boundedByName(int tile) {
   if (tile == 64) small<<<1, 512>>>(); // want: may-fail
   if (tile > 0) small<<<1, 512>>>(); // want: fails
 }
+void boundedMember(const Image &image) {
+  assert(image.channels <= 4);
+  if (image.channels == 4) small<<<1, 512>>>(); // want: fails
+  if (image.channels == 8) small<<<1, 512>>>(); // want: may-fail
+}
+void mayBeNull(const Image *image) {
+  assert(!image || image->channels <= 4);
+  if (!image) small<<<1, 512>>>(); // want: fails
+}
+#define DCHECK(c) while (false) assert(c)
+#define IMAGE_ASSERT(c) (void)sizeof(c)
+#define ALWAYS_ASSERT(c) if (!(c)) abort()
+void debugCheck(int head) { DCHECK(head <= MaxTile); if (head == 256) small<<<1, 512>>>(); } // want: may-fail
+void ownMacro(int tile) { IMAGE_ASSERT(tile <= 32); if (tile == 64) small<<<1, 512>>>(); } // want: may-fail
+void liveMacro(int tile) { ALWAYS_ASSERT(tile <= 2 * MaxTile && tile != 8); if (tile == 64) small<<<1, 512>>>(); } // want: fails
+void debugBlock(int group, int rows) {
+#ifndef NDEBUG
+  bool isSupported = group == 8 || group == 32;
+  assert(isSupported);
+#endif
+  if (group == 64) small<<<1, 512>>>(); // want: may-fail
+  if (rows == 64) small<<<1, 512>>>(); // want: fails
+}
