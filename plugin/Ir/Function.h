@@ -286,7 +286,7 @@ llvm::ArrayRef<llvm::StringLiteral> enumNames(Block::Exit);
 struct Parameter {
   ScalarType Type;
   /// FromDevice if an unseen caller's argument may describe the card, and
-  /// FromPrivate if an assertion that is turned off restricts it.
+  /// FromPrivate if its class or an assertion that is turned off restricts it.
   uint8_t Sources = FromConstants;
   /// For a pointer, what its type guarantees; 0 if nothing.
   uint32_t Alignment = 0;

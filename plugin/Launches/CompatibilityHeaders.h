@@ -62,6 +62,9 @@ template <class T, class U> __device__ void __stwb(T *, U);
 #undef __block_size__
 #define __block_size__(...)
 
+// A kernel with __block_size__ needs only a grid: `fill<<<3>>>()`.
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = 1, size_t, void *);
+
 // Clang defines it as nothing, which `#if __CUDACC__` cannot test.
 #undef __CUDACC__
 #define __CUDACC__ 1

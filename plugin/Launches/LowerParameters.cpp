@@ -14,6 +14,13 @@ static uint32_t alignmentOfPointee(const ParmVarDecl &P) {
              : P.getASTContext().getTypeAlignIfKnown(Pointee) / CHAR_BIT;
 }
 
+/// Whether only the code of a class can call \p Method, and so decides what it
+/// is given.
+static bool isCalledOnlyByClass(const CXXMethodDecl *Method) {
+  return Method->getAccess() != AS_public &&
+         llvm::all_of(Method->overridden_methods(), isCalledOnlyByClass);
+}
+
 /// The register \p Argument is that of the parameter, too.
 void FunctionLowering::lowerPrecondition(const Precondition &Test,
                                          Register Argument) {
@@ -58,6 +65,9 @@ void FunctionLowering::lowerParameters() {
   for (const ParmVarDecl *P : D->parameters()) {
     Arrived.push_back(Add(typeOf(P->getType()), P));
     Out.Parameters.back().Alignment = alignmentOfPointee(*P);
+    if (Method && P->getType()->isIntegralOrEnumerationType() &&
+        isCalledOnlyByClass(Method))
+      Out.Parameters.back().Sources |= FromPrivate;
   }
   for (const Precondition &Test : findPreconditions(*D))
     lowerPrecondition(Test, Arrived[Test.Parameter->getFunctionScopeIndex()]);

@@ -145,3 +145,19 @@ public:
   void run();
 };
 void Defaulted::run() { if (tile == 7) small<<<1, 512>>>(); } // want: fails
+
+class Layer {
+public:
+  void enqueue(int hidden) { if (hidden <= 4096) run(hidden); }
+  virtual void resize(int hidden) = 0;
+private:
+  virtual void run(int hidden) = 0;
+};
+class Norm final : public Layer {
+  void run(int hidden) override;
+  void resize(int hidden) override;
+  static void clear(int count);
+};
+void Norm::run(int hidden) { if (hidden == 8192) small<<<1, 512>>>(); } // want: may-fail
+void Norm::resize(int hidden) { if (hidden == 8192) small<<<1, 512>>>(); } // want: fails
+void Norm::clear(int count) { if (count > 0) small<<<count, 512>>>(); } // want: fails
