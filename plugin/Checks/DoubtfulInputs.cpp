@@ -74,7 +74,8 @@ static std::optional<Proof> findRelatedMember(const TracedProgram &C,
       for (auto [Input, Chosen] : Witness.Inputs)
         Run.assume(Input, Range::exactly(Chosen));
       Run.passAllStatuses();
-      Run.assume(Bounded, {1, LeastSize});
+      Run.assume(Bounded,
+                 {1, std::max(LeastSize, Value / MostBytesPerElement)});
       if (Run.holds(Goal) != Truth::True)
         continue;
       Wide Most = Range::of(Terms[Bounded].Type).Max;

@@ -54,15 +54,30 @@ std::optional<Proof> occupancy::findValidator(const TracedProgram &C,
   return std::nullopt;
 }
 
-/// Whether another entry point reads where that of \p L has left \p Status.
-static bool isLeftForOthers(const Trace &Paths, const Launch &L,
-                            TermId Status) {
-  return any_of(
-      Paths.SlotsOfStatuses.lookup(Status), [&](Walk::StatusSlot Slot) {
-        auto Readers = Paths.ReadersOfSlots.find(Slot);
-        return Readers != Paths.ReadersOfSlots.end() &&
-               Readers->second.size() > Readers->second.count(L.EntryPoint);
-      });
+/// Whether some launch is more likely to run if the error code \p Found is set.
+static bool launchesAfterError(const Trace &Paths, TermId Found) {
+  Evaluator Failed(Paths.Terms, Paths.Formulas),
+      Passed(Paths.Terms, Paths.Formulas);
+  Failed.assume(Found, AnyError);
+  Passed.assume(Found, Range::exactly(0));
+  return any_of(Paths.Arrivals, [&](const Arrival &A) {
+    Truth After = Failed.holds(A.Config.Conditions),
+          Otherwise = Passed.holds(A.Config.Conditions);
+    return After != Otherwise && After != Truth::False &&
+           Otherwise != Truth::True;
+  });
+}
+
+/// Whether an entry point leaves \p Status where one that falls back looks.
+static bool isLeftForFallback(const Trace &Paths, TermId Status) {
+  return any_of(Paths.SlotsOfStatuses.lookup(Status),
+                [&](Walk::StatusSlot Slot) {
+                  auto Found = Paths.FoundInSlots.find(Slot);
+                  return Found != Paths.FoundInSlots.end() &&
+                         any_of(Found->second, [&](TermId Code) {
+                           return launchesAfterError(Paths, Code);
+                         });
+                });
 }
 
 std::optional<Proof>
@@ -83,7 +98,7 @@ occupancy::findPossibleFallback(const TracedProgram &C, const Launch &L,
                      "the program checks whether the launch failed, and "
                      "also launches in another way");
     if (C.Paths.KeptStatuses.contains(Status) ||
-        isLeftForOthers(C.Paths, L, Status) ||
+        isLeftForFallback(C.Paths, Status) ||
         (IsStartup && Statuses.goesOnAfter(Status)))
       return doubted(C, L,
                      "the program saves whether the launch failed, and may "

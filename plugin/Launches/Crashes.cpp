@@ -1,7 +1,6 @@
 //===- Crashes.cpp - Statements that crash on purpose ---------------------===//
 
 #include "Launches/Crashes.h"
-#include "Launches/RawTokens.h"
 #include "clang/AST/Expr.h"
 #include "clang/AST/Stmt.h"
 #include "clang/Basic/Builtins.h"
@@ -25,23 +24,4 @@ bool occupancy::crashesOnPurpose(ASTContext &Context, const Stmt &S) {
   return Target && Target->getOpcode() == UO_Deref &&
          Target->getSubExpr()->IgnoreParenCasts()->isNullPointerConstant(
              Context, Expr::NPC_ValueDependentIsNotNull);
-}
-
-/// The parser skips device code, so this reads the kernel's text.
-bool occupancy::mayTrap(const FunctionDecl &Kernel) {
-  ASTContext &Context = Kernel.getASTContext();
-  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
-  const FunctionDecl *Written = (Pattern ? Pattern : &Kernel)->getDefinition();
-  if (!Written || !Written->getLocation().isFileID())
-    return false;
-  bool Asserts = !Context.Idents.get("NDEBUG").hasMacroDefinition();
-  bool IsFound = false;
-  int Depth = 0;
-  forEachRawToken(Context, Written->getLocation(),
-                  [&](const Token &T, StringRef Text) {
-                    IsFound = Text == "__trap" || (Asserts && Text == "assert");
-                    Depth += T.is(tok::l_brace);
-                    return !IsFound && !(T.is(tok::r_brace) && --Depth == 0);
-                  });
-  return IsFound;
 }

@@ -5,7 +5,6 @@
 
 namespace clang {
 class ASTContext;
-class FunctionDecl;
 class Stmt;
 } // namespace clang
 
@@ -14,9 +13,6 @@ namespace occupancy {
 /// Whether \p S stops the program as home-made assertions do: `asm("int3")`,
 /// `__builtin_debugtrap()` or `*(volatile int *)0 = 0`.
 bool crashesOnPurpose(clang::ASTContext &Context, const clang::Stmt &S);
-
-/// Whether the body of \p Kernel itself has a trap or an assertion.
-bool mayTrap(const clang::FunctionDecl &Kernel);
 
 } // namespace occupancy
 

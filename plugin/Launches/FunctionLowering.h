@@ -51,7 +51,9 @@ private:
 
   // LowerParameters.cpp
   void lowerParameters();
-  void lowerPrecondition(const Precondition &Test, Register Argument);
+  /// \p Where is a statement's place, or invalid for the function's start.
+  void lowerPreconditionsAt(clang::SourceLocation Where);
+  void lowerPrecondition(const Precondition &Test);
 
   // LowerControlFlow.cpp
   void lowerBlock(const clang::CFGBlock &Source);
@@ -301,6 +303,8 @@ private:
   /// The variables that an OpenMP region writes, or has a copy of.
   llvm::DenseSet<const clang::Decl *> WrittenInParallel;
   llvm::SetVector<const clang::Stmt *> Unevaluated;
+  /// Those that are still to be lowered.
+  llvm::SmallVector<Precondition> Preconditions;
   uint32_t NumLocals = 0;
   llvm::SmallVector<uint32_t> StatementTemporaries;
   /// What lives as long as a local reference or initializer_list does.

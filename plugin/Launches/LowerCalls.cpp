@@ -48,7 +48,6 @@ static bool onlyPrintsTexts(const FunctionDecl &Callee,
          });
 }
 
-/// Calls \p Callee, or else the function that \p Target points to.
 /// The variable on the device that `cudaMemcpyToSymbol(taps, ...)` names.
 static const VarDecl *deviceSymbolIn(ArrayRef<const Expr *> Arguments) {
   for (const Expr *Argument : Arguments)
@@ -59,6 +58,7 @@ static const VarDecl *deviceSymbolIn(ArrayRef<const Expr *> Arguments) {
   return nullptr;
 }
 
+/// Calls \p Callee, or else the function that \p Target points to.
 Register FunctionLowering::emitCall(const Expr &E, const FunctionDecl *Callee,
                                     Register Target, Register Object,
                                     bool ObjectIsConst,

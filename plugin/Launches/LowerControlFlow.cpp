@@ -8,6 +8,7 @@
 #include "Library/CallNames.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/AnyCall.h"
+#include "clang/Basic/SourceManager.h"
 #include "llvm/ADT/PostOrderIterator.h"
 
 using namespace clang;
@@ -179,6 +180,9 @@ void FunctionLowering::lowerBlock(const CFGBlock &Source) {
 
 void FunctionLowering::lowerElement(const CFGElement &Element) {
   if (auto Statement = Element.getAs<CFGStmt>()) {
+    if (!Preconditions.empty())
+      lowerPreconditionsAt(Context.getSourceManager().getExpansionLoc(
+          Statement->getStmt()->getBeginLoc()));
     lowerStatement(*Statement->getStmt());
   } else if (auto Initializer = Element.getAs<CFGInitializer>()) {
     lowerMemberInitializer(*Initializer->getInitializer());

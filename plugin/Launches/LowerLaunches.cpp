@@ -1,6 +1,5 @@
 //===- LowerLaunches.cpp - Launches and CUDA runtime calls ----------------===//
 
-#include "Launches/Crashes.h"
 #include "Launches/FunctionLowering.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -117,14 +116,13 @@ Register FunctionLowering::lowerChevrons(const CUDAKernelCallExpr &E) {
   for (StringRef Spec : {"0", "1", "2", "", "", ""})
     appendApiOperand(*E.getConfig(), Spec, Operands);
   shareKernelArguments({E.getArgs(), E.getNumArgs()});
-  // `check<<<1, 1>>>(k)` may reject any k but the smallest.
-  if (const FunctionDecl *Kernel = E.getDirectCallee();
-      Kernel && mayTrap(*Kernel))
-    for (const Expr *Argument : E.arguments())
-      if (Argument->getType()->isIntegerType() && Argument->isPRValue())
+  if (const FunctionDecl *Kernel = E.getDirectCallee())
+    for (const Precondition &Test : findKernelBounds(*Kernel))
+      if (unsigned At = Test.Parameter->getFunctionScopeIndex();
+          At < E.getNumArgs() && E.getArg(At)->getType()->isIntegerType())
         emitEffect({.Op = Opcode::Bound,
-                    .Operands = {value(Argument)},
-                    .Number = LeastUnknownBound});
+                    .Operands = {value(E.getArg(At))},
+                    .Number = *Test.Most});
   return emit({.Op = Opcode::Launch,
                .Type = UInt32Type,
                .Operands = Operands,

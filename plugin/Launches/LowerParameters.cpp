@@ -21,9 +21,21 @@ static bool isCalledOnlyByClass(const CXXMethodDecl *Method) {
          llvm::all_of(Method->overridden_methods(), isCalledOnlyByClass);
 }
 
-/// The register \p Argument is that of the parameter, too.
-void FunctionLowering::lowerPrecondition(const Precondition &Test,
-                                         Register Argument) {
+void FunctionLowering::lowerPreconditionsAt(SourceLocation Where) {
+  llvm::erase_if(Preconditions, [&](const Precondition &Test) {
+    bool IsHere = !Test.Most || Test.Where == Where;
+    if (IsHere)
+      lowerPrecondition(Test);
+    return IsHere;
+  });
+}
+
+void FunctionLowering::lowerPrecondition(const Precondition &Test) {
+  // The first registers are the parameters, of which the written ones come
+  // last.
+  Register Argument = Out.Parameters.size() -
+                      cast<FunctionDecl>(Definition).getNumParams() +
+                      Test.Parameter->getFunctionScopeIndex();
   if (!Test.Most) {
     Out.Parameters[Argument].Sources |= FromPrivate;
     return;
@@ -69,8 +81,8 @@ void FunctionLowering::lowerParameters() {
         isCalledOnlyByClass(Method))
       Out.Parameters.back().Sources |= FromPrivate;
   }
-  for (const Precondition &Test : findPreconditions(*D))
-    lowerPrecondition(Test, Arrived[Test.Parameter->getFunctionScopeIndex()]);
+  Preconditions = findPreconditions(*D);
+  lowerPreconditionsAt({});
   for (auto [P, Value] : llvm::zip(D->parameters(), Arrived)) {
     // `int f(c) char c; {}` is passed an int.
     if (!Context.getLangOpts().CPlusPlus && !D->hasWrittenPrototype() &&

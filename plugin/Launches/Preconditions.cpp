@@ -1,4 +1,4 @@
-//===- Preconditions.cpp - Assertions that NDEBUG turns off ---------------===//
+//===- Preconditions.cpp - Tests that only the text shows -----------------===//
 
 #include "Launches/Preconditions.h"
 #include "Launches/RawTokens.h"
@@ -7,55 +7,127 @@
 
 using namespace clang;
 using namespace occupancy;
+using llvm::is_contained;
 
-/// Reads a test of \p P at the start of \p Tokens. Unless they are \p TurnedOff
-/// for certain, it takes only a bound that is spelled out, which does no harm
-/// if the test runs after all.
-static std::optional<Precondition>
-readTest(const ParmVarDecl &P, ArrayRef<StringRef> Tokens, bool TurnedOff) {
-  if (Tokens.size() < 3 || Tokens.consume_front() != P.getName())
-    return std::nullopt;
-  Precondition Found{&P};
-  QualType Type = P.getType();
-  if (Tokens.size() >= 4 && (Tokens[0] == "." || Tokens[0] == "->")) {
-    QualType Pointee = Type->getPointeeType();
-    const RecordDecl *Record =
-        (Pointee.isNull() ? Type : Pointee)->getAsRecordDecl();
-    if (Record && Record->isCompleteDefinition() && !Record->isInvalidDecl())
-      Found.Member = Record->lookup(&P.getASTContext().Idents.get(Tokens[1]))
-                         .find_first<FieldDecl>();
-    if (!Found.Member || Found.Member->isBitField())
+/// So small a number is taken to pass `assert(n <= MaxRows)`.
+constexpr int64_t LeastUnknownBound = 2;
+
+namespace {
+/// The tokens `plan.radix <= 32`, and the one after them.
+struct Comparison {
+  Precondition Subject;
+  bool IsOfEnum;
+  StringRef Operator, Operand, Next;
+
+  /// Empty for `4 * MaxRows` and `1e6`, too.
+  std::optional<int64_t> number() const {
+    int64_t Number = 0;
+    if (Operand.rtrim("uUlL").getAsInteger(0, Number) ||
+        is_contained({"*", "+", "<<"}, Next))
       return std::nullopt;
-    Type = Found.Member->getType();
+    return Number;
+  }
+};
+
+/// What the code around a comparison does with it.
+enum class Role {
+  None,
+  /// It is in a macro such as `MY_ASSERT`, which may run after all.
+  MayBeAsserted,
+  Asserted,
+  /// `if (n > 32) abort();`, under `#ifndef NDEBUG`.
+  Rejected,
+};
+} // namespace
+
+static bool isReleaseBuild(ASTContext &Context) {
+  return Context.Idents.get("NDEBUG").hasMacroDefinition();
+}
+
+static const ParmVarDecl *parameterNamed(const FunctionDecl &Function,
+                                         StringRef Name) {
+  const auto *Found =
+      llvm::find_if(Function.parameters(),
+                    [&](const ParmVarDecl *P) { return P->getName() == Name; });
+  return Found == Function.param_end() ? nullptr : *Found;
+}
+
+/// The comparison of a parameter, or its member, that begins at \p Position.
+static std::optional<Comparison> readComparison(const FunctionDecl &Function,
+                                                ArrayRef<StringRef> Tokens,
+                                                size_t Position) {
+  if (Position && is_contained({".", "->", "::"}, Tokens[Position - 1]))
+    return std::nullopt;
+  Tokens = Tokens.drop_front(Position);
+  Precondition Subject{parameterNamed(Function, Tokens.consume_front())};
+  if (!Subject.Parameter || Tokens.size() < 3)
+    return std::nullopt;
+  QualType Type = Subject.Parameter->getType().getNonReferenceType();
+  if (Tokens.size() >= 5 && Tokens[0] == (Type->isPointerType() ? "->" : ".")) {
+    const RecordDecl *Record =
+        (Type->isPointerType() ? Type->getPointeeType() : Type)
+            ->getAsRecordDecl();
+    if (Record && Record->isCompleteDefinition() && !Record->isInvalidDecl())
+      Subject.Member =
+          Record->lookup(&Function.getASTContext().Idents.get(Tokens[1]))
+              .find_first<FieldDecl>();
+    if (!Subject.Member || Subject.Member->isBitField())
+      return std::nullopt;
     Tokens = Tokens.drop_front(2);
   }
+  Type =
+      Subject.Member ? Subject.Member->getType() : Subject.Parameter->getType();
   if (!Type->isIntegralOrEnumerationType())
     return std::nullopt;
-  StringRef Operator = Tokens[0], Operand = Tokens[1];
-  bool IsBound = Operator == "<" || Operator == "<=";
-  if (int64_t Bound = 0; IsBound && !Operand.consumeInteger(0, Bound)) {
-    // `n <= 4 * MaxRows`
-    bool GoesOn =
-        Tokens.size() > 2 && llvm::is_contained({"*", "+", "<<"}, Tokens[2]);
-    if (!GoesOn) {
-      Found.Most = Bound - (Operator == "<");
-      return Found;
-    }
-  }
-  if (!TurnedOff)
-    return std::nullopt;
-  if (!Found.Member &&
-      (Type->isEnumeralType() || Operator == "==" || Operator == "!="))
+  return Comparison{Subject, Type->isEnumeralType(), Tokens[0], Tokens[1],
+                    Tokens[2]};
+}
+
+/// Unlike another parameter, INT_MAX or std::numeric_limits.
+static bool mayNameSmallBound(const FunctionDecl &Function, StringRef Operand) {
+  return isValidAsciiIdentifier(Operand) && Operand != "std" &&
+         !(Operand.contains("INT") && Operand.ends_with("_MAX")) &&
+         !parameterNamed(Function, Operand);
+}
+
+static std::optional<Precondition> demandOf(const FunctionDecl &Function,
+                                            Comparison Test, Role As) {
+  Precondition Found = Test.Subject;
+  bool IsCertain = As != Role::MayBeAsserted;
+  bool Picks = Test.IsOfEnum || Test.Operator == "==" || Test.Operator == "!=";
+  if (IsCertain && Picks && !Found.Member)
     return Found;
-  Found.Most = LeastUnknownBound;
-  return IsBound || Operator == "==" ? std::optional(Found) : std::nullopt;
+  StringRef Below = As == Role::Rejected ? ">=" : "<",
+            UpTo = As == Role::Rejected ? ">" : "<=";
+  // `n <= 64 || isLarge` is no bound.
+  bool IsBound = is_contained({Below, UpTo}, Test.Operator) &&
+                 (As == Role::Rejected || Test.Next != "||");
+  if (IsBound && Test.number())
+    Found.Most = *Test.number() - (Test.Operator == Below);
+  else if (IsCertain &&
+           (Picks || (IsBound && mayNameSmallBound(Function, Test.Operand))))
+    Found.Most = LeastUnknownBound;
+  return Found.Most ? std::optional(Found) : std::nullopt;
+}
+
+static Role roleAfter(StringRef Word, Role Before, bool IsDebugOnly) {
+  if (Word == "assert" || Word.starts_with("DCHECK"))
+    return Role::Asserted;
+  if (Word.contains_insensitive("assert"))
+    return Before == Role::Asserted ? Before : Role::MayBeAsserted;
+  if (IsDebugOnly && Word == "if")
+    return Role::Rejected;
+  return (IsDebugOnly && Before == Role::None) ||
+                 (Before == Role::Rejected && Word == "!")
+             ? Role::Asserted
+             : Before;
 }
 
 SmallVector<Precondition>
 occupancy::findPreconditions(const FunctionDecl &Function) {
   ASTContext &Context = Function.getASTContext();
   const SourceManager &Sources = Context.getSourceManager();
-  if (!Context.Idents.get("NDEBUG").hasMacroDefinition() ||
+  if (!isReleaseBuild(Context) || Function.param_empty() ||
       !Function.getBody() || Function.isMain() ||
       Sources.isInSystemHeader(Function.getLocation()))
     return {};
@@ -64,34 +136,69 @@ occupancy::findPreconditions(const FunctionDecl &Function) {
   if (Written.isInvalid() ||
       !Sources.isWrittenInSameFile(Written.getBegin(), Written.getEnd()))
     return {};
+  SmallVector<StringRef> Words;
+  SmallVector<SourceLocation> Places;
+  forEachRawToken(Context, Written.getBegin(),
+                  [&](const Token &T, StringRef Text) {
+                    if (T.isNot(tok::comment)) {
+                      Words.push_back(Text);
+                      Places.push_back(T.getLocation());
+                    }
+                    return T.getLocation() < Written.getEnd();
+                  });
 
   SmallVector<Precondition> Found;
-  SmallVector<StringRef> Statement;
-  bool IsDebugOnly = false;
-  forEachRawToken(
-      Context, Written.getBegin(), [&](const Token &T, StringRef Text) {
-        if (Text == "NDEBUG" && !Statement.empty() &&
-            Statement.back() == "ifndef")
-          IsDebugOnly = true;
-        else if (Text == "endif")
-          IsDebugOnly = false;
-        Statement.push_back(Text);
-        if (T.is(tok::semi)) {
-          bool TurnedOff = IsDebugOnly, IsAssertion = IsDebugOnly;
-          for (auto [Index, Word] : llvm::enumerate(Statement)) {
-            TurnedOff |= Word == "assert" || Word.starts_with("DCHECK");
-            IsAssertion |= TurnedOff || Word.contains_insensitive("assert");
-            for (const ParmVarDecl *P : Function.parameters())
-              if (std::optional<Precondition> Test =
-                      IsAssertion
-                          ? readTest(*P, ArrayRef(Statement).drop_front(Index),
-                                     TurnedOff)
-                          : std::nullopt)
-                Found.push_back(*Test);
-          }
-          Statement.clear();
-        }
-        return T.getLocation() < Written.getEnd();
-      });
+  Role As = Role::None;
+  SourceLocation Where;
+  bool IsDebugOnly = false, FollowsTest = false;
+  int Depth = 0;
+  for (size_t At = 1; At < Words.size(); ++At) {
+    StringRef Word = Words[At];
+    if (Words[At - 1] == "#" || (Words[At - 1] == "ifndef" && Word == "NDEBUG"))
+      IsDebugOnly = Word == "NDEBUG" ||
+                    (IsDebugOnly && Word != "else" && Word != "endif");
+    Depth += (Word == "{") - (Word == "}");
+    FollowsTest = is_contained({"if", "else", "case"}, Word) ||
+                  (FollowsTest && Word != ";");
+    if (As == Role::None)
+      Where = (Depth || FollowsTest) && !IsDebugOnly ? Places[At]
+                                                     : SourceLocation();
+    As = Word == ";" || Word == "#" ? Role::None
+                                    : roleAfter(Word, As, IsDebugOnly);
+    if (std::optional<Comparison> Test =
+            As == Role::None ? std::nullopt
+                             : readComparison(Function, Words, At))
+      if (std::optional<Precondition> Demand = demandOf(Function, *Test, As))
+        Found.emplace_back(*Demand).Where = Where;
+  }
+  return Found;
+}
+
+SmallVector<Precondition>
+occupancy::findKernelBounds(const FunctionDecl &Kernel) {
+  ASTContext &Context = Kernel.getASTContext();
+  const FunctionDecl *Pattern = Kernel.getTemplateInstantiationPattern();
+  const FunctionDecl *Written = (Pattern ? Pattern : &Kernel)->getDefinition();
+  if (!Written || !Written->getLocation().isFileID())
+    return {};
+  SmallVector<StringRef> Words;
+  int Depth = 0;
+  forEachRawToken(Context, Written->getLocation(),
+                  [&](const Token &T, StringRef Text) {
+                    Words.push_back(Text);
+                    Depth += T.is(tok::l_brace);
+                    return T.isNot(tok::r_brace) || --Depth;
+                  });
+  if (!is_contained(Words, "__trap") &&
+      (isReleaseBuild(Context) || !is_contained(Words, "assert")))
+    return {};
+
+  SmallVector<Precondition> Found;
+  for (size_t At = 0; At != Words.size(); ++At)
+    if (std::optional<Comparison> Test = readComparison(*Written, Words, At);
+        Test && !Test->Subject.Member && Test->number() >= LeastUnknownBound &&
+        is_contained({"<", "<=", ">", ">="}, Test->Operator))
+      Found.emplace_back(Test->Subject).Most =
+          *Test->number() - is_contained({"<", ">="}, Test->Operator);
   return Found;
 }

@@ -19,6 +19,8 @@ using namespace occupancy;
 constexpr Wide HugeBytes = Wide(16) << 30;
 /// Every GPU can make a CUDA array with sides up to this.
 constexpr Wide LongestUsualSide = 16384;
+/// Of a CUDA array. Any size up to the first is taken to suit other calls, too.
+constexpr Wide MostLayers = 2048, MostChannelBits = 32;
 
 /// Once it is past any address, the product stops growing.
 static Wide productOf(ArrayRef<Wide> Factors) {
@@ -72,7 +74,7 @@ bool Interpreter::overrunsBuffer(const Instruction &I, State &S) {
   return S.Known.range(Terms, Bytes).Min > Room;
 }
 
-void Interpreter::noteUnknownLimits(const Instruction &I, State &S) {
+void Interpreter::noteUnknownLimits(const Instruction &I, Wide Most, State &S) {
   SmallVector<TermId> Numbers;
   for (Register R : I.arguments()) {
     TermId Id = Numbers.emplace_back(read(S, R).Id);
@@ -89,10 +91,15 @@ void Interpreter::noteUnknownLimits(const Instruction &I, State &S) {
   bool HasOneSize = count_if(Numbers, [&](TermId Id) {
                       return Terms[Id].Type == SizeType;
                     }) == 1;
+  // A constant beside them may be a pitch or a leading dimension.
   for (TermId Id : Numbers)
-    noteHazard(I.Place, S, Id,
-               {0, HasOneSize && Terms[Id].Type == SizeType ? HugeBytes - 1
-                                                            : LargestSelector});
+    if (Terms.isConstant(Id) && Terms.number(Id) > LargestSelector &&
+        !(Terms[Id].Sources & FromInput))
+      Most = std::min(Most, Terms.number(Id));
+  for (TermId Id : Numbers)
+    noteHazard(
+        I.Place, S, Id,
+        {0, HasOneSize && Terms[Id].Type == SizeType ? HugeBytes - 1 : Most});
 }
 
 bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
@@ -100,7 +107,7 @@ bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
   StringRef Name = Callee.Name;
   // The call that is given its result does the checking.
   if (Name == "cudaCreateChannelDesc")
-    noteUnknownLimits(I, S);
+    noteUnknownLimits(I, MostChannelBits, S);
   bool IsAligned = Name == "posix_memalign";
   if (Callee.CallEffects < Function::Effects::Cuda && !IsAligned)
     return false;
@@ -114,7 +121,7 @@ bool Interpreter::hasDoubtfulSizes(const Instruction &I, const Function &Callee,
   if (copiesOrSetsBytes(Name) && overrunsBuffer(I, S))
     return true;
   if (!copiesOrSetsBytes(Name) && I.Result != NoIndex)
-    noteUnknownLimits(I, S);
+    noteUnknownLimits(I, MostLayers, S);
   bool IsMalloc = Name.starts_with("cudaMalloc");
   bool IsArray = IsMalloc && Name.ends_with("Array");
   SmallVector<Wide, 3> Sizes = constantSizesIn(

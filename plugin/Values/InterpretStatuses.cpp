@@ -144,7 +144,7 @@ void Interpreter::noteReadOfStoredError(TermId Address, TermId Loaded) {
   if (Pointer At = Terms.pointer(Address);
       At.Offset && !Heap.isPrivate(At.Bounds.Base) &&
       !(Terms[Loaded].Sources & FromStatus) && Graph.mayLaunch(Root))
-    Out.ReadersOfSlots[slotAt(Terms, At.Bounds.Base, *At.Offset)].insert(Root);
+    Out.FoundInSlots[slotAt(Terms, At.Bounds.Base, *At.Offset)].insert(Loaded);
 }
 
 void Interpreter::keepErrorForUnseenCode(const State &S) {

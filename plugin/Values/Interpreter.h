@@ -270,8 +270,9 @@ private:
   /// Whether the copy or the fill \p I is longer than its buffer or symbol. If
   /// that depends on inputs, notes the hazard.
   bool overrunsBuffer(const Instruction &I, State &S);
-  /// Notes the numbers in the CUDA call \p I, whose limits have no model.
-  void noteUnknownLimits(const Instruction &I, State &S);
+  /// Notes the numbers in the CUDA call \p I, whose limits have no model. It is
+  /// taken to accept them up to \p Most.
+  void noteUnknownLimits(const Instruction &I, Wide Most, State &S);
   /// Whether the sizes in the call \p I keep it from being taken to succeed.
   bool hasDoubtfulSizes(const Instruction &I, const Function &Callee, State &S);
   void storeAllocation(const Instruction &I, Loss Cause, State &S);

@@ -141,8 +141,8 @@ struct Walk {
   using StatusSlot = std::pair<TermId, int64_t>;
   /// Where an entry point leaves a status: `job->status = cudaGetLastError();`
   llvm::DenseMap<TermId, std::set<StatusSlot>> SlotsOfStatuses;
-  /// The entry points that find an error code there, and may launch.
-  std::map<StatusSlot, std::set<uint32_t>> ReadersOfSlots;
+  /// The error codes that entry points find there.
+  std::map<StatusSlot, std::set<TermId>> FoundInSlots;
   /// The statuses that are turned into text.
   llvm::DenseSet<TermId> SpelledStatuses;
   /// Those of them that may still be zero then.

@@ -56,7 +56,7 @@ void layers(int count) {
   cudaChannelFormatDesc format = cudaCreateChannelDesc<float>();
   CHECK(cudaMalloc3DArray(&array, &format, make_cudaExtent(64, 64, count), cudaArrayLayered));
   if (count == 4096) small<<<1, 512>>>(); // want: may-fail
-  if (count == 4) small<<<1, 512>>>(); // want: fails
+  if (count == 64) small<<<1, 512>>>(); // want: fails
   small<<<count, 512>>>(); // want: fails
 }
 void lattice(size_t side) {
@@ -77,3 +77,17 @@ __global__ void usesCount(int count) {}
 void checkedOnDevice(int count) { checksCount<<<1, 1>>>(count); CHECK(cudaDeviceSynchronize()); if (count > 1024) small<<<1, 512>>>(); } // want: may-fail
 void usedOnDevice(int count) { usesCount<<<1, 1>>>(count); CHECK(cudaDeviceSynchronize()); if (count > 1024) small<<<1, 512>>>(); } // want: fails
 void waived() { usesCount<<<1, 1>>>(1); if (cudaDeviceSynchronize()) { puts("Waived."); return; } small<<<1, 512>>>(); } // want: may-fail
+__global__ void checksPointer(float *data, int count) { assert(data && count > 0); }
+void otherAssertion(float *data, int count) { checksPointer<<<1, 1>>>(data, count); CHECK(cudaDeviceSynchronize()); if (count > 1024) small<<<1, 512>>>(); } // want: fails
+
+void pitched(int side) {
+  void *image;
+  size_t pitch;
+  CHECK(cudaMallocPitch(&image, &pitch, side * sizeof(float), side));
+  if (side >= 32) small<<<1, 512>>>(); // want: fails
+}
+void fixedPitch(void *to, const void *from, int side) {
+  CHECK(cudaMemcpy2D(to, 128, from, 128, side * 4, side, cudaMemcpyHostToDevice));
+  if (side == 32) small<<<1, 512>>>(); // want: fails
+  if (side == 64) small<<<1, 512>>>(); // want: may-fail
+}

@@ -2,6 +2,7 @@
 // RUN: %{verdicts} %s -- -I%{inputs} -DNDEBUG
 #include "launches.cuh"
 #include <cassert>
+#include <cstdint>
 
 enum class Format { Unknown, Gray, Color };
 struct Image { int channels; };
@@ -69,4 +70,27 @@ void debugBlock(int group, int rows) {
 #endif
   if (group == 64) small<<<1, 512>>>(); // want: may-fail
   if (rows == 64) small<<<1, 512>>>(); // want: fails
+}
+void debugRejection(int n, int rows, int columns) {
+#ifndef NDEBUG
+  if (n > 32 || rows <= 0) abort();
+#else
+  int wide = columns < 8;
+#endif
+  if (n == 64) small<<<1, 512>>>(); // want: may-fail
+  if (n == 32 && rows == 64 && columns == 64) small<<<1, 512>>>(); // want: fails
+}
+void inOneArm(int n, bool isTiled) {
+  if (isTiled) {
+    assert(n <= 32);
+    if (n == 64) small<<<1, 512>>>(); // want: may-fail
+  } else if (n == 64) {
+    small<<<1, 512>>>(); // want: fails
+  }
+}
+void noSmallBound(int n, int capacity, bool isLarge, Image image, int channels) {
+  assert(n <= capacity && n <= INT32_MAX && n <= 1'000'000 && n <= 1e6 && n <= (1 << 24) && n <= 4 * 1024);
+  assert(n <= 32 || isLarge);
+  assert(image.channels <= 4);
+  if (n == 64 && channels == 8) small<<<1, 512>>>(); // want: fails
 }

@@ -157,3 +157,4 @@ void boundsOtherObject(const Picture &p, const Picture &q) { if (q.width <= 1024
 struct Frame { virtual bool isFloat() const = 0; virtual int pixelBytes() const = 0; virtual int width() const = 0; virtual int channels() const = 0; };
 void relatedVirtuals(const Frame &f) { if (f.isFloat() && f.pixelBytes() == 8) small<<<1, 512>>>(); } // want: may-fail
 void independentVirtuals(const Frame *f) { if (f->channels() == 3 && f->width() == 8) small<<<1, 512>>>(); } // want: fails
+void boundsFarBelow(const Picture &p) { if (p.mode < 32 && p.width > 1024) small<<<1, 512>>>(); } // want: fails
