@@ -75,6 +75,12 @@ Functions occupancy::findNamedFunctions(const Survey &Uses) {
       Texts.insert(Pattern ? Pattern : Function);
     }
   }
+  // A library's header has inline functions for its users, but those that a
+  // program leaves unused are turned off.
+  if (llvm::any_of(Uses.mainFileCode(), [](const Decl *D) {
+        return isa<FunctionDecl>(D) && cast<FunctionDecl>(D)->isMain();
+      }))
+    Named.insert_range(Uses.usedDeclarations());
   for (const Decl *D : Texts)
     addSpelledFunctions(*D, Named);
   return Named;

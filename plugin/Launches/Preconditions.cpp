@@ -4,6 +4,7 @@
 #include "Launches/RawTokens.h"
 #include "clang/AST/Decl.h"
 #include "clang/AST/Stmt.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 using namespace occupancy;
@@ -58,6 +59,8 @@ static std::optional<Comparison> readComparison(const FunctionDecl &Function,
                                                 size_t Position) {
   if (Position && is_contained({".", "->", "::"}, Tokens[Position - 1]))
     return std::nullopt;
+  StringRef Macro =
+      Position >= 2 && Tokens[Position - 1] == "(" ? Tokens[Position - 2] : "";
   Tokens = Tokens.drop_front(Position);
   Precondition Subject{parameterNamed(Function, Tokens.consume_front())};
   if (!Subject.Parameter || Tokens.size() < 3)
@@ -79,7 +82,15 @@ static std::optional<Comparison> readComparison(const FunctionDecl &Function,
       Subject.Member ? Subject.Member->getType() : Subject.Parameter->getType();
   if (!Type->isIntegralOrEnumerationType())
     return std::nullopt;
-  return Comparison{Subject, Type->isEnumeralType(), Tokens[0], Tokens[1],
+  // As in `DCHECK_LE(head, 128)`.
+  StringRef Operator =
+      llvm::StringSwitch<StringRef>(Tokens[0] == "," ? Macro : "")
+          .EndsWith("_LT", "<")
+          .EndsWith("_LE", "<=")
+          .EndsWith("_EQ", "==")
+          .EndsWith("_NE", "!=")
+          .Default(Tokens[0]);
+  return Comparison{Subject, Type->isEnumeralType(), Operator, Tokens[1],
                     Tokens[2]};
 }
 
@@ -111,7 +122,7 @@ static std::optional<Precondition> demandOf(const FunctionDecl &Function,
 }
 
 static Role roleAfter(StringRef Word, Role Before, bool IsDebugOnly) {
-  if (Word == "assert" || Word.starts_with("DCHECK"))
+  if (Word == "assert" || Word.contains("DCHECK"))
     return Role::Asserted;
   if (Word.contains_insensitive("assert"))
     return Before == Role::Asserted ? Before : Role::MayBeAsserted;

@@ -289,6 +289,8 @@ void Survey::seed(const Decl &D) {
     if (Friend->getFriendDecl())
       seed(*Friend->getFriendDecl());
   } else if (const auto *Function = dyn_cast<FunctionDecl>(&D)) {
+    if (!IsSystem && Function->isReferenced() && !Function->isDefined())
+      UsedDeclarations.push_back(Function);
     if (isDeviceOnly(D)) {
       if (!IsSystem && Function->isThisDeclarationADefinition() &&
           Function->getTemplateSpecializationKind() !=

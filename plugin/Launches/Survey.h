@@ -104,6 +104,11 @@ public:
   llvm::ArrayRef<const clang::Decl *> mainFileCode() const {
     return MainFileCode;
   }
+  /// The project's functions that another file defines, and that any code here
+  /// mentions, even an unused function in a header.
+  llvm::ArrayRef<const clang::FunctionDecl *> usedDeclarations() const {
+    return UsedDeclarations;
+  }
 
 private:
   class Walker;
@@ -117,7 +122,7 @@ private:
   llvm::MapVector<const clang::ValueDecl *, Body> Bodies;
   llvm::DenseSet<const clang::Decl *> Written, SetFromDevice, Aliased,
       AssignedToFields, UnseenDestructors, MadeFromNumbers;
-  std::vector<const clang::FunctionDecl *> DeviceFunctions;
+  std::vector<const clang::FunctionDecl *> DeviceFunctions, UsedDeclarations;
   std::vector<const clang::Decl *> MainFileCode;
   /// The launch functions whose address is taken.
   llvm::SmallSetVector<const clang::FunctionDecl *, 1> LaunchApiPointers;

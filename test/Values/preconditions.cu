@@ -94,3 +94,9 @@ void noSmallBound(int n, int capacity, bool isLarge, Image image, int channels) 
   assert(image.channels <= 4);
   if (n == 64 && channels == 8) small<<<1, 512>>>(); // want: fails
 }
+#define DCHECK_LE(a, b)
+void twoArguments(int head) {
+  DCHECK_LE(head, 128);
+  if (head == 128) small<<<1, 512>>>(); // want: fails
+  if (head == 256) small<<<1, 512>>>(); // want: may-fail
+}
