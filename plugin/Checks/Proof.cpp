@@ -35,6 +35,7 @@ private:
   /// Whether \p Status is of a launch that may be refused, and that the program
   /// may be able to do without.
   bool isOfProbe(TermId Status);
+  bool isProbedFirst(const Launch &L, const WitnessResult &Witness) const;
   /// Whether a proof may take \p Status to be zero.
   bool isTakenToPass(TermId Status) {
     return Statuses.onlyStopsWork(Status) && !isOfProbe(Status);
@@ -149,7 +150,8 @@ bool Prover::isOfProbe(TermId Status) {
   for (const Launch *L : Launches)
     for (const Launch::Path &P : L->Paths)
       if (P.Config->Status == Status && mayRefuseBlock(P) &&
-          findPossibleFallback(C, *L, *P.Config, Statuses))
+          (Statuses.looksForRefusal(Status) ||
+           findPossibleFallback(C, *L, *P.Config, Statuses)))
         return Entry->second = true;
   // A kernel can fail on purpose: `if (cudaDeviceSynchronize()) puts("SKIP");`
   auto ComesBefore = [&](const Launch *L) {
@@ -158,6 +160,23 @@ bool Prover::isOfProbe(TermId Status) {
   const HostWork *Work =
       any_of(Launches, ComesBefore) ? Statuses.findWorkAfter(Status) : nullptr;
   return Entry->second = Work && Work->Is == HostWork::Kind::Announcement;
+}
+
+/// Whether an earlier launch tries out an input that \p L needs:
+///
+///   noop<<<1, threads>>>();
+///   if (cudaGetLastError() == cudaErrorInvalidValue) exit(2);
+bool Prover::isProbedFirst(const Launch &L,
+                           const WitnessResult &Witness) const {
+  DenseSet<TermId> Tried;
+  for (const Launch *Other : Launches)
+    for (const Launch::Path &P : Other->Paths)
+      if (Other != &L && P.Config->Status < L.Paths.back().Config->Status &&
+          mayRefuseBlock(P) && Statuses.looksForRefusal(P.Config->Status))
+        for (const Quantity *Size : P.Config->sizes())
+          insertLeaves(C.Paths.Terms, Size->Term, Tried);
+  return any_of(Witness.Needed,
+                [&](TermId Input) { return Tried.contains(Input); });
 }
 
 /// The runs that make another launch instead of \p L.
@@ -260,6 +279,10 @@ Proof Prover::search(const Launch &L, bool HingesOnThisGpu,
     if (std::optional<Proof> Doubt =
             findDoubtfulInputs(C, L, Witness, Query.Goal))
       return *Doubt;
+    if (isProbedFirst(L, Witness))
+      return doubted(C, L,
+                     "an earlier launch tries out the same input, and the "
+                     "program expects that it may be refused");
     return findLaterHandler(C, L, Statuses)
         .value_or(Proof{Result::Certain, describeWitness(C, L, Witness),
                         linkMayOverturn(C, L, Witness)});

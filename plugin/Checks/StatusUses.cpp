@@ -198,6 +198,12 @@ bool StatusUses::canHold(Formula F, TermId Status, Range Error) const {
   return assuming(Status, Error).holds(F) != Truth::False;
 }
 
+bool StatusUses::looksForRefusal(TermId Status) const {
+  return any_of(LaunchErrors, [&](int32_t Error) {
+    return Paths.ComparedWithError.contains({Status, Error});
+  });
+}
+
 bool StatusUses::isHandled(Formula Refused, TermId Status) const {
   // exit(cudaGetLastError() ? EXIT_SUCCESS : EXIT_FAILURE);
   auto SucceedsWith = [&](Range Values) {

@@ -33,6 +33,8 @@ public:
   /// Whether the runs \p Refused fall back on another launch after an error in
   /// \p Status, or expect that error.
   bool isHandled(Formula Refused, TermId Status) const;
+  /// Whether the program compares \p Status with the code of a refused launch.
+  bool looksForRefusal(TermId Status) const;
   /// Whether the program tests \p Status, and can finish after an error in it.
   bool goesOnAfter(TermId Status) const;
   /// Whether it tests \p Status, and cannot.

@@ -160,7 +160,11 @@ static void findShapeConflicts(const Shape &Of, const InputValues &Chosen,
       Found.push_back({Input, Range::exactly(Other)});
   }
   // Another axis may be empty.
-  if (Of.Elements != NoIndex && Chosen.lookup(Of.Elements) != 0)
+  if (Of.Elements == NoIndex || Chosen.lookup(Of.Elements) == 0)
+    return;
+  if (Product == 0)
+    Found.push_back({Of.Elements, Range::exactly(0)});
+  else
     Raise(Of.Elements, Product);
 }
 

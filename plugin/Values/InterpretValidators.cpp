@@ -203,6 +203,11 @@ bool Interpreter::noteValidation(const Instruction &I, uint32_t Index,
        (Index != NoIndex && Indexed.SoundsLikeValidation[Index] && !OnlyAsks) ||
        StringRef(Callee.Name).starts_with("cudaGetDeviceProperties")))
     passCheckOf(S, subjectsOfCheck(I, S));
+  // No name tells what a virtual call such as `backend.require(bits)` does.
+  if (Index == NoIndex && I.Result == NoIndex)
+    for (Register R : I.arguments())
+      if (TermId Number = read(S, R).Id; !Terms[Number].Type.IsPointer)
+        noteHazard(I.Place, S, Number, {INT64_MIN, LargestSelector});
   if (Callee.Name == "to_string" && !I.Operands.empty())
     if (TermId Number = read(S, I.Operands.back()).Id;
         Terms[Number].Sources & FromInput)

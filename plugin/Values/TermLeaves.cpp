@@ -95,6 +95,10 @@ Range TermPool::boundsOfArm(TermId Id, unsigned Arm, bool AsSize) const {
 TermId TermPool::inputFrom(StringRef Operation, ArrayRef<TermId> Arguments,
                            ScalarType Type, uint8_t Sources) {
   SmallVector<TermId, 2> Key(Arguments);
+  // `x.size(x.dim() - 1)` may be `x.size(3)`, with a 3 of another origin.
+  for (TermId &Argument : Key)
+    if (isConstant(Argument))
+      Argument = constant(number(Argument), Terms[Argument].Type);
   Key.push_back(constant(0, Type));
   auto [Entry, IsNew] = DerivedInputs.try_emplace({Operation, std::move(Key)});
   if (!IsNew)

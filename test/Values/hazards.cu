@@ -91,3 +91,23 @@ void fixedPitch(void *to, const void *from, int side) {
   if (side == 32) small<<<1, 512>>>(); // want: fails
   if (side == 64) small<<<1, 512>>>(); // want: may-fail
 }
+
+struct Backend { virtual void require(int bits) const = 0; };
+void askedBackend(const Backend &backend, int bits, int rows) {
+  backend.require(bits);
+  if (bits == 64) small<<<1, 512>>>(); // want: may-fail
+  if (rows == 64) small<<<1, 512>>>(); // want: fails
+}
+
+void probedBlock(int threads) {
+  usesCount<<<1, threads>>>(0);
+  cudaError_t status = cudaGetLastError();
+  if (status == cudaErrorInvalidValue) exit(2);
+  CHECK(status);
+  if (threads == 2048) small<<<1, 512>>>(); // want: may-fail
+}
+void checkedBlock(int threads) {
+  usesCount<<<1, threads>>>(0);
+  CHECK(cudaGetLastError());
+  if (threads == 1024) small<<<1, 512>>>(); // want: fails
+}

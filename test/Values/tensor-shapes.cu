@@ -28,3 +28,12 @@ void notEmpty(const Tensor &x) {
   if (x.numel() == 0 || x.dim() < 1) return;
   if (x.size(1) > 1024) k<<<1, 2048>>>(); // want: fails
 }
+
+void lastAxis(const Tensor &x) {
+  if (x.dim() != 4 || x.size(3) > 128) return;
+  if (x.size(x.dim() - 1) == 256) k<<<1, 2048>>>(); // want: unreachable
+  if (x.size(x.dim() - 2) == 256) k<<<1, 2048>>>(); // want: fails
+}
+void emptyAxis(const Tensor &x) {
+  if (x.numel() != 0 && x.size(0) == 0) k<<<1, 2048>>>(); // want: may-fail
+}
